@@ -4,16 +4,18 @@ import pytest
 
 from shotcaller.adapters.sheets import SheetFiles
 from shotcaller.domain.problems import Problem
-from shotcaller.domain.review.brief import Brief, amended, asks_for_review, asks_only_for_timing, read_brief
+from shotcaller.domain.review.brief import Brief
+from shotcaller.domain.review.briefing import amended, asks_for_review, asks_only_for_timing, read_brief
+from shotcaller.domain.review.changes import Wish, proposal_of
 from shotcaller.domain.review.conclusions import Subject
 from shotcaller.domain.review.documents import LONGEST_DOCUMENT, MOST_DOCUMENTS, Document, Shelf
 from shotcaller.domain.review.evidence import Passage, verified
 from shotcaller.domain.review.figures import compared, figures
-from shotcaller.domain.review.proposals import Wish, proposal_of
+from shotcaller.domain.review.history import Refused
 from shotcaller.domain.review.readings import of_script
 from shotcaller.domain.review.rules import by_rule, script_findings
 from shotcaller.domain.review.search import ranked
-from shotcaller.domain.review.todos import Refused, Todo, checked
+from shotcaller.domain.review.todos import Todo, checked
 from shotcaller.domain.scripts.canonical import parse_script
 from shotcaller.domain.scripts.claims import shipped_claims
 from shotcaller.domain.scripts.edits import ShotEdit

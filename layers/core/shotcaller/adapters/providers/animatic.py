@@ -5,11 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from secrets import token_hex
 from tempfile import TemporaryDirectory
-from typing import Literal
-
-from pydantic import TypeAdapter, ValidationError
 
 from shotcaller.domain.canvas import frame_size
+from shotcaller.domain.encoding import NewerFormat, decode, encode
 from shotcaller.domain.orders import (
     Accepted,
     CreateOutcome,
@@ -34,11 +32,7 @@ _ID = re.compile(r"[0-9a-f]{32}")
 
 @dataclass(frozen=True, slots=True)
 class _Stored:
-    format: Literal[1]
     order: Order
-
-
-_STORED = TypeAdapter(_Stored)
 
 
 class _NoOrder(Exception):
@@ -56,7 +50,7 @@ class AnimaticProvider:
     def create(self, order: Order) -> CreateOutcome:
         try:
             _check(order)
-            stored = _STORED.dump_json(_Stored(1, order))
+            stored = encode(_Stored(order)).encode()
         except ValueError as error:
             return Refused(Problem("provider.bad_request", detail=str(error)), passing=False)
         provider_id = orders_tag(order.end_user) + (order.claim_id or token_hex(8))[:16]
@@ -114,12 +108,12 @@ class AnimaticProvider:
         if not _ID.fullmatch(provider_id):
             raise _NoOrder("not the id of an animatic")
         try:
-            return _STORED.validate_json(self._files.read(_key(provider_id))).order
+            return decode(_Stored, self._files.read(_key(provider_id))).order
         except FileMissing as error:
             raise _NoOrder("no such animatic") from error
         except Unavailable as error:
             raise _NoOrder("storage is unavailable") from error
-        except ValidationError as error:
+        except (NewerFormat, ValueError) as error:
             raise _NoOrder("the stored order is in a format that this version cannot read") from error
 
 

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from shotcaller.domain.language import Language, say
 from shotcaller.domain.params import ProductContext
 from shotcaller.domain.review.brief import Brief
+from shotcaller.domain.review.changes import Wish, proposal_of
 from shotcaller.domain.review.evidence import Finding, Passage, verified
-from shotcaller.domain.review.proposals import Proposal, Report, Wish, proposal_of
-from shotcaller.domain.review.todos import Refused
+from shotcaller.domain.review.history import Refused
+from shotcaller.domain.review.proposals import Proposal, Report
 from shotcaller.domain.review.tools import Changed, Conclude
 from shotcaller.domain.scripts.claims import ClaimPack
 from shotcaller.domain.scripts.edits import ShotEdit

@@ -31,6 +31,10 @@ class Call:
     arguments: str
 
 
+class Refused(Exception):
+    """A tool call that is not carried out. The message tells the model why."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Said:
     """A model's answer has `calls`, and the `replay` that its provider wants back with them.

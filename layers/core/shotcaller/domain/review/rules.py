@@ -7,13 +7,14 @@ from dataclasses import replace
 
 from shotcaller.domain.language import say
 from shotcaller.domain.review.brief import Concern
+from shotcaller.domain.review.changes import Wish
 from shotcaller.domain.review.conclusions import Subject
 from shotcaller.domain.review.evidence import Citation, Finding, Passage
 from shotcaller.domain.review.figures import compared
-from shotcaller.domain.review.proposals import Proposal, Report, Wish
+from shotcaller.domain.review.history import Refused
+from shotcaller.domain.review.proposals import Proposal, Report
 from shotcaller.domain.review.readings import of_script, of_timing
 from shotcaller.domain.review.statements import side_by_side
-from shotcaller.domain.review.todos import Refused
 from shotcaller.domain.scripts.claims import find_claims
 from shotcaller.domain.scripts.edits import ShotEdit
 from shotcaller.domain.scripts.fit import ShotFit, assess

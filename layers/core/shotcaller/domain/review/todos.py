@@ -5,11 +5,9 @@ from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 from typing import Literal
 
+from shotcaller.domain.review.history import Refused
+
 TodoStatus = Literal["pending", "in_progress", "done"]
-
-
-class Refused(Exception):
-    """A tool call that is not carried out. The message tells the model why."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,9 +4,9 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
 
-from shotcaller.domain.review.history import Call
+from shotcaller.domain.review.history import Call, Refused
 from shotcaller.domain.review.proposals import Action
-from shotcaller.domain.review.todos import Refused, TodoStatus
+from shotcaller.domain.review.todos import TodoStatus
 from shotcaller.domain.scripts.assembly.timeline import LONGEST_SHOT
 
 _Name = Annotated[str, StringConstraints(min_length=1, max_length=100)]

@@ -4,7 +4,7 @@ import asyncio
 
 from shotcaller.domain.language import say
 from shotcaller.domain.review import readings
-from shotcaller.domain.review.brief import asks_for_review, asks_only_for_timing, mentions
+from shotcaller.domain.review.briefing import asks_for_review, asks_only_for_timing, mentions
 from shotcaller.domain.turns.events import Emit, recite
 from shotcaller.domain.turns.written import Written
 from shotcaller.ports.errors import Unavailable

@@ -9,7 +9,8 @@ from shotcaller.domain.language import say
 from shotcaller.domain.params import Params
 from shotcaller.domain.problems import Problem
 from shotcaller.domain.review import readings, rounds, tools
-from shotcaller.domain.review.brief import Concern, mentions
+from shotcaller.domain.review.brief import Concern
+from shotcaller.domain.review.briefing import mentions
 from shotcaller.domain.review.evidence import Citation, Finding
 from shotcaller.domain.review.phases import Case
 from shotcaller.domain.review.proposals import Report

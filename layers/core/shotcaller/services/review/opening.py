@@ -10,7 +10,8 @@ from shotcaller.domain.ledger.conversations import Conversation, Work
 from shotcaller.domain.ledger.records import new_id
 from shotcaller.domain.params import Params
 from shotcaller.domain.problems import Problem
-from shotcaller.domain.review.brief import Brief, read_brief
+from shotcaller.domain.review.brief import Brief
+from shotcaller.domain.review.briefing import read_brief
 from shotcaller.domain.review.phases import Case, briefed
 from shotcaller.domain.review.records import Limits, Policy, Review
 from shotcaller.domain.scripts.model import Script

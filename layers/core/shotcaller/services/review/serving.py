@@ -11,12 +11,11 @@ from shotcaller.domain.problems import Problem
 from shotcaller.domain.review import rounds, todos, tools
 from shotcaller.domain.review.conclusions import Unproven, report_of
 from shotcaller.domain.review.evidence import LONGEST_RESULT, Passages, fitting, head_and_tail, in_parts
-from shotcaller.domain.review.history import Call, Said, notice, passages_read, result
+from shotcaller.domain.review.history import Call, Refused, Said, notice, passages_read, result
 from shotcaller.domain.review.phases import Case, concluded
 from shotcaller.domain.review.proposals import Report
 from shotcaller.domain.review.records import Review
 from shotcaller.domain.review.rounds import Outcome
-from shotcaller.domain.review.todos import Refused
 from shotcaller.services.deps import Deps
 from shotcaller.services.documents import fetch, stash
 from shotcaller.services.records import existing

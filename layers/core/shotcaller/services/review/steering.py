@@ -6,7 +6,7 @@ from dataclasses import replace
 from shotcaller.domain.ledger.conversations import Conversation
 from shotcaller.domain.ledger.runs import Run
 from shotcaller.domain.problems import Problem
-from shotcaller.domain.review.brief import amended, read_brief
+from shotcaller.domain.review.briefing import amended, read_brief
 from shotcaller.domain.review.history import notice
 from shotcaller.domain.review.phases import Case, briefed, ended, researching, returned
 from shotcaller.domain.review.proposals import Report
