@@ -13,42 +13,19 @@ from shotcaller.adapters.sheets import SheetFiles
 from shotcaller.adapters.sqs import SqsQueue
 from shotcaller.adapters.sqs_dead_letters import StackQueues
 from shotcaller.adapters.step_functions import StepFunctionsWorkflow
-from shotcaller_functions.http import console
 from shotcaller_functions.http.app import build_app
 from shotcaller_functions.http.injected import ApiDeps
-from shotcaller_functions.http.routes import (
-    accounts,
-    admin_audit,
-    admin_claims,
-    admin_library,
-    admin_prompts,
-    admin_runs,
-    admin_users,
-    batches,
-    callbacks,
-    conversations,
-    dead_letters,
-    documents,
-    erasure,
-    harvest,
-    plans,
-    preferences,
-    products,
-    providers,
-    public,
-    recovery,
-    reviews,
-    revisions,
-    runs,
-    scripts,
-    skills,
-    tasks,
-    uploads,
-    videos,
-    webhooks,
-)
 from shotcaller_functions.settings import Settings
 from shotcaller_functions.wiring import courier, shared
+
+# Modules of `http/routes`. An instance loads them in this order, and only as far as its requests need.
+AREAS = (
+    *("tasks", "callbacks", "confirmations", "console", "public", "accounts", "uploads", "videos", "runs"),
+    *("preferences", "products", "skills", "conversations", "history", "plans", "batches", "revisions"),
+    *("scripts", "reviews", "documents", "webhooks", "erasure"),
+    *("admin_users", "admin_audit", "admin_runs", "admin_library", "admin_prompts", "admin_claims"),
+    *("providers", "recovery", "harvest", "dead_letters"),
+)
 
 
 def wire(settings: Settings) -> ApiDeps:
@@ -68,48 +45,13 @@ def wire(settings: Settings) -> ApiDeps:
     )
 
 
-def create_app(deps: ApiDeps) -> FastAPI:
-    for_users = (
-        public,
-        callbacks,
-        accounts,
-        preferences,
-        products,
-        erasure,
-        webhooks,
-        uploads,
-        videos,
-        conversations,
-        revisions,
-        scripts,
-        runs,
-        reviews,
-        documents,
-        plans,
-        tasks,
-        batches,
-        skills,
-    )
-    for_operators = (
-        admin_users,
-        admin_audit,
-        admin_runs,
-        admin_library,
-        admin_prompts,
-        admin_claims,
-        providers,
-        recovery,
-        harvest,
-        dead_letters,
-    )
-    app = build_app(deps, [area.router for area in (*for_users, *for_operators)])
-    app.include_router(console.router)
-    return app
+def create_app(deps: ApiDeps, *, on_demand: bool = False) -> FastAPI:
+    return build_app(deps, AREAS, on_demand=on_demand)
 
 
 @cache
 def _adapter() -> Mangum:
-    return Mangum(create_app(wire(Settings.from_env(os.environ))), lifespan="off")
+    return Mangum(create_app(wire(Settings.from_env(os.environ)), on_demand=True), lifespan="off")
 
 
 def handler(event: dict[str, Any], context: Any) -> dict[str, Any]:

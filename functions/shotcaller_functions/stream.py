@@ -18,9 +18,11 @@ from shotcaller.domain.turns.turn import Context, Turn
 from shotcaller.services.turn.deps import TurnDeps
 from shotcaller_functions.chat_models import seats
 from shotcaller_functions.http.app import build_app
-from shotcaller_functions.http.routes import chat, events, imports, turns
 from shotcaller_functions.settings import Settings
 from shotcaller_functions.wiring import shared
+
+# Modules of `http/routes`. An instance loads them in this order, and only as far as its requests need.
+AREAS = ("turns", "events", "chat", "answers", "imports")
 
 
 def wire(settings: Settings) -> TurnDeps:
@@ -35,8 +37,8 @@ def wire(settings: Settings) -> TurnDeps:
     )
 
 
-def create_app(deps: TurnDeps) -> FastAPI:
-    return build_app(deps, [turns.router, chat.router, imports.router, events.router])
+def create_app(deps: TurnDeps, *, on_demand: bool = False) -> FastAPI:
+    return build_app(deps, AREAS, on_demand=on_demand)
 
 
 def warm_up() -> None:
@@ -57,4 +59,4 @@ def warm_up() -> None:
 def app() -> FastAPI:
     """What `run.sh` serves."""
     warm_up()
-    return create_app(wire(Settings.from_env(os.environ)))
+    return create_app(wire(Settings.from_env(os.environ)), on_demand=True)

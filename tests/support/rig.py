@@ -76,7 +76,10 @@ class Flaky:
 @contextmanager
 def served(api_deps, turn_deps):
     """The origin at which both HTTP functions answer, and their apps."""
-    apps = {"ApiFunction": api.create_app(api_deps), "StreamFunction": stream.create_app(turn_deps)}
+    apps = {
+        "ApiFunction": api.create_app(api_deps, on_demand=True),
+        "StreamFunction": stream.create_app(turn_deps, on_demand=True),
+    }
     listener = socket.create_server(("127.0.0.1", 0))
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     url = f"http://127.0.0.1:{listener.getsockname()[1]}"

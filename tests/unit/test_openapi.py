@@ -3,6 +3,7 @@ import tomllib
 from collections import Counter
 from importlib.resources import files
 
+from fastapi.routing import iter_route_contexts
 from mangum import Mangum
 
 from shotcaller.services.deps import Deps
@@ -30,3 +31,17 @@ def test_each_route_has_one_note_and_a_name_of_its_own():
     ]
     assert Counter(key for notes in tags.values() for key in notes) == Counter(routes), "See operations.toml"
     assert len({note["id"] for notes in tags.values() for note in notes.values()}) == len(routes)
+
+
+def test_an_instance_loads_routes_as_far_as_its_requests_need():
+    app = api.create_app(Deps(ledger=None, files=None, catalogue=None), on_demand=True)
+
+    def asked(method, path):
+        event = {"resource": "/", "path": f"/api/video/{path}", "httpMethod": method, "requestContext": {}}
+        status = Mangum(app, lifespan="off")(event, None)["statusCode"]
+        return status, sum(1 for _ in iter_route_contexts(app.routes))
+
+    answers = [asked(*call) for call in (("GET", "long/status/x"), ("GET", "account"), ("PUT", "account"))]
+    statuses, loaded = zip(*answers, strict=True)
+    assert statuses == (401, 401, 405)
+    assert loaded[0] < loaded[1] < loaded[2] == len(list(iter_route_contexts(api.create_app(None).routes)))

@@ -1,11 +1,9 @@
 """What several routes accept."""
 
-from dataclasses import replace
 from typing import Annotated, Literal
 
 from pydantic import (
     AfterValidator,
-    AliasChoices,
     BaseModel,
     BeforeValidator,
     ConfigDict,
@@ -16,8 +14,6 @@ from pydantic.alias_generators import to_camel
 
 from shotcaller.domain.params import Params, ProductContext
 from shotcaller.domain.routing.decision import LONGEST_MESSAGE
-from shotcaller.domain.scripts.reading import Variant
-from shotcaller.domain.scripts.text import joined, read_text
 from shotcaller_functions.http.limits import MAX_BODY_BYTES
 
 
@@ -68,21 +64,6 @@ class ProductBody(Body):
     selling_points: tuple[_Fact, ...] | None = Field(None, max_length=20)
     audience: _Fact | None = None
     brand_tone: _Fact | None = None
-
-
-class VariantBody(Body):
-    script: GivenScript = Field(validation_alias=AliasChoices("script", "text"))
-    variant_id: Id | None = None
-    name: Annotated[str, StringConstraints(max_length=200)] = ""
-
-    def variants(self) -> tuple[Variant, ...]:
-        """One, unless it is unnamed text that holds several scripts."""
-        read = read_text(self.script)
-        return (
-            (replace(joined(read), id=self.variant_id, name=self.name),)
-            if self.variant_id or self.name
-            else read
-        )
 
 
 def params_of(body: ParamsBody | None) -> Params:

@@ -1,14 +1,31 @@
-"""A batch's scripts in a request: each a text, or an object that also names it."""
+"""Scripts in a request: each a text, or an object that also names it."""
 
+from dataclasses import replace
 from typing import Annotated
 
-from pydantic import BeforeValidator, Field
+from pydantic import AliasChoices, BeforeValidator, Field, StringConstraints
 
 from shotcaller.domain.batch_planning import check_size, check_variants
 from shotcaller.domain.language import Language, detect_language
 from shotcaller.domain.plans import MAX_ITEMS
 from shotcaller.domain.scripts.reading import Variant
-from shotcaller_functions.http.bodies import VariantBody
+from shotcaller.domain.scripts.text import joined, read_text
+from shotcaller_functions.http.bodies import Body, GivenScript, Id
+
+
+class VariantBody(Body):
+    script: GivenScript = Field(validation_alias=AliasChoices("script", "text"))
+    variant_id: Id | None = None
+    name: Annotated[str, StringConstraints(max_length=200)] = ""
+
+    def variants(self) -> tuple[Variant, ...]:
+        """One, unless it is unnamed text that holds several scripts."""
+        read = read_text(self.script)
+        return (
+            (replace(joined(read), id=self.variant_id, name=self.name),)
+            if self.variant_id or self.name
+            else read
+        )
 
 
 def _as_object(script: object) -> object:

@@ -13,7 +13,7 @@ from fastapi.routing import RouteContext, iter_route_contexts
 from pydantic.alias_generators import to_camel, to_pascal
 
 from shotcaller_functions import api, stream
-from shotcaller_functions.http.app import PREFIX
+from shotcaller_functions.http.areas import PREFIX
 from shotcaller_functions.openapi import answers
 from shotcaller_functions.openapi.streams import Json, event_schemas
 

@@ -12,7 +12,7 @@ from shotcaller.services.batches.offering import offer_batch
 from shotcaller.services.batches.reading import cancel_batch, offer_retry, read_batch, standing
 from shotcaller_functions.http.bodies import Body, GivenScript, ParamsBody, params_of
 from shotcaller_functions.http.injected import Api, Cursor, Limit, UserId
-from shotcaller_functions.http.routes.plans import ConfirmBody, Confirmed, confirm_plan
+from shotcaller_functions.http.routes.confirmations import ConfirmBody, Confirmed, confirm_plan
 from shotcaller_functions.http.variants import Scripts, language_of, variants_in
 from shotcaller_functions.http.views.base import Omitted, View
 from shotcaller_functions.http.views.batches import BatchView, RetryView, batch_view

@@ -19,9 +19,10 @@ from shotcaller.services.scripts.importing import Imported, completed
 from shotcaller.services.scripts.revisions import replace_script
 from shotcaller.services.turn.deps import TurnDeps
 from shotcaller.services.uploads import read_upload
-from shotcaller_functions.http.bodies import Body, GivenScript, Id, VariantBody
+from shotcaller_functions.http.bodies import Body, GivenScript, Id
 from shotcaller_functions.http.injected import Turns, UserId, rate_limited
 from shotcaller_functions.http.streaming import while_connected
+from shotcaller_functions.http.variants import VariantBody
 from shotcaller_functions.http.views.base import Omitted, View
 from shotcaller_functions.http.views.scripts import ScriptView, script_view
 

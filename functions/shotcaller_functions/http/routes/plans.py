@@ -1,14 +1,14 @@
+"""Changing a plan before it is confirmed, previewing it, and planning a segment again."""
+
 from fastapi import APIRouter, Depends
 from pydantic import Field
 
-from shotcaller.domain.ledger.confirmation import Confirmation
 from shotcaller.domain.ledger.runs import Run
 from shotcaller.services.batches.offering import edit_batch
-from shotcaller.services.confirm import confirm
 from shotcaller.services.plans import edit_plan, preview_plan
 from shotcaller.services.records import owned
-from shotcaller_functions.http.bodies import Body, Id, ParamsBody, ScriptText, params_of
-from shotcaller_functions.http.errors import offering_top_up
+from shotcaller.services.redo import offer_redo
+from shotcaller_functions.http.bodies import Body, Id, MessageText, ParamsBody, ScriptText, params_of
 from shotcaller_functions.http.injected import Api, UserId, rate_limited
 from shotcaller_functions.http.views.base import Omitted, View, link
 from shotcaller_functions.http.views.plans import OfferView, offer_view
@@ -16,14 +16,6 @@ from shotcaller_functions.http.views.plans import OfferView, offer_view
 router = APIRouter()
 
 _STEP = "/assistant/runs/{run_id}/steps/{step_id}"
-
-
-class ConfirmBody(Body):
-    agent_run_id: Id
-    agent_step_id: Id
-    plan_hash: Id
-    attempt: int = Field(1, ge=1, strict=True)
-    force: bool = Field(False, strict=True)
 
 
 class EditBody(Body):
@@ -38,34 +30,15 @@ class PreviewBody(Body):
     item_id: Id | None = None
 
 
-class Confirmed(View):
-    """`taskId` is the first of `taskIds`, which only a batch has."""
-
-    task_id: str
-    batch_id: Omitted[str]
-    task_ids: Omitted[list[str]]
-    idempotent: bool
+class RedoBody(Body):
+    script: ScriptText | None = None
+    note: MessageText | None = None
 
 
 class Preview(View):
     plan_hash: str
     video_url: Omitted[str] = None
     image_urls: Omitted[list[str]] = None
-
-
-@router.post("/canvas/seedance-node/create")
-@router.post("/assistant/chat/remake-long")
-def confirm_plan(deps: Api, user_id: UserId, body: ConfirmBody) -> Confirmed:
-    asked = Confirmation(body.agent_run_id, body.agent_step_id, body.plan_hash, body.attempt, body.force)
-    with offering_top_up(deps.top_up_url):
-        purchase = confirm(deps, deps.workflow, deps.batches, user_id, asked)
-    ids, member = [task.id for task in purchase.tasks], purchase.tasks[0].member
-    return Confirmed(
-        task_id=ids[0],
-        batch_id=member.batch_id if member else None,
-        task_ids=ids if member else None,
-        idempotent=purchase.repeated,
-    )
 
 
 @router.patch(f"{_STEP}/plan")
@@ -90,3 +63,10 @@ def preview(
     if file.content_type == "video/mp4":
         return Preview(plan_hash=plan_hash, video_url=url)
     return Preview(plan_hash=plan_hash, image_urls=[url])
+
+
+@router.post("/long/tasks/{task_id}/segments/{index}/redo")
+def redo(deps: Api, user_id: UserId, task_id: str, index: int, body: RedoBody | None = None) -> OfferView:
+    body = body or RedoBody()
+    run_id, offer, warnings = offer_redo(deps, user_id, task_id, index, body.script, body.note or "")
+    return offer_view(run_id, offer, warnings)

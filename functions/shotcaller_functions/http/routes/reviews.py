@@ -13,7 +13,6 @@ from shotcaller.domain.scripts.text import joined, read_text
 from shotcaller.services.review import steering
 from shotcaller.services.review.accepting import accept
 from shotcaller.services.review.opening import ReviewRequest, start_review
-from shotcaller.services.turn.deps import TurnDeps
 from shotcaller_functions.http.bodies import Body, GivenScript, Id, MessageText
 from shotcaller_functions.http.injected import Api, Cursor, Limit, UserId, rate_limited
 from shotcaller_functions.http.views.base import View
@@ -121,8 +120,3 @@ def read_retrospective(deps: Api, user_id: UserId, review_id: str) -> Retrospect
     if case.review.ending is None:
         raise Problem("review.not_over")
     return retrospective_view(deps, case)
-
-
-def answer_review(deps: TurnDeps, user_id: str, review_id: str, interrupt_id: str, text: str) -> ReviewView:
-    """For the route that resolves any run's question."""
-    return review_view(deps, steering.interject(deps, deps.reviews, user_id, review_id, text, interrupt_id))

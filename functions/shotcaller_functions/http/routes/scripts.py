@@ -26,9 +26,9 @@ from shotcaller_functions.http.bodies import (
     ParamsBody,
     ScriptText,
     Seconds,
-    VariantBody,
 )
 from shotcaller_functions.http.injected import Api, UserId
+from shotcaller_functions.http.variants import VariantBody
 from shotcaller_functions.http.views.base import Omitted
 from shotcaller_functions.http.views.scripts import (
     ClaimView,

@@ -1,4 +1,4 @@
-"""A turn: as a stream, as one answer, and continued by the answer to its question."""
+"""A turn, as a stream or as one answer."""
 
 import asyncio
 from dataclasses import replace
@@ -17,8 +17,6 @@ from shotcaller.domain.reply.events import Meta, ReplyText
 from shotcaller.domain.routing.decision import LONGEST_MESSAGE
 from shotcaller.domain.turns.events import MediaStatus, TurnEvent
 from shotcaller.domain.turns.result import TurnResult
-from shotcaller.services.review.steering import is_review
-from shotcaller.services.turn.answers import resolve
 from shotcaller.services.turn.deps import TurnDeps
 from shotcaller.services.turn.lease import Opening
 from shotcaller.services.turn.opening import TurnRequest, open_turn
@@ -36,10 +34,8 @@ from shotcaller_functions.http.bodies import (
 )
 from shotcaller_functions.http.errors import as_problem, error_body
 from shotcaller_functions.http.injected import Turns, UserId, rate_limited
-from shotcaller_functions.http.routes.reviews import answer_review
 from shotcaller_functions.http.streaming import DONE, EventStream, Write, frame, while_connected
 from shotcaller_functions.http.variants import Scripts, language_of, variants_in
-from shotcaller_functions.http.views.reviews import ReviewView
 from shotcaller_functions.http.views.turns import TurnView, turn_view
 
 router = APIRouter(prefix="/assistant", dependencies=[Depends(rate_limited)])
@@ -109,17 +105,6 @@ class BatchBody(TurnBody):
         return replace(asked, rewrite=items_named(asked.variants, self.item_ids) if self.item_ids else None)
 
 
-class AnswerBody(Body):
-    option_id: Id | None = None
-    text: MessageText | None = None
-
-    @model_validator(mode="after")
-    def _one_answer(self) -> Self:
-        if (self.option_id is None) == (self.text is None):
-            raise ValueError("give either optionId or text")
-        return self
-
-
 async def opened(http: Request, deps: TurnDeps, user_id: str, request: TurnRequest) -> Opening:
     http.state.language = detect_language(request.message)
     return await asyncio.to_thread(open_turn, deps, user_id, request)
@@ -155,20 +140,10 @@ def _streamed(http: Request, deps: TurnDeps, opening: Opening) -> EventStream:
 
 @router.post("/chat/parse")
 async def parse(http: Request, deps: Turns, user_id: UserId, body: TurnBody) -> TurnView:
-    return await _whole(http, deps, await opened(http, deps, user_id, body.request()))
+    return await whole(http, deps, await opened(http, deps, user_id, body.request()))
 
 
-@router.post("/runs/{run_id}/interrupts/{interrupt_id}/resolve")
-async def answer(
-    http: Request, deps: Turns, user_id: UserId, run_id: str, interrupt_id: str, body: AnswerBody
-) -> TurnView | ReviewView:
-    if await asyncio.to_thread(is_review, deps, user_id, run_id):
-        return await asyncio.to_thread(answer_review, deps, user_id, run_id, interrupt_id, body.text or "")
-    opening = await asyncio.to_thread(resolve, deps, user_id, run_id, interrupt_id, body.option_id, body.text)
-    return await _whole(http, deps, opening)
-
-
-async def _whole(http: Request, deps: TurnDeps, opening: Opening) -> TurnView:
+async def whole(http: Request, deps: TurnDeps, opening: Opening) -> TurnView:
     return turn_view(await while_connected(http.receive, play(deps, opening, lambda event: None)))
 
 

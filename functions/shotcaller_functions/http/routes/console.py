@@ -16,7 +16,7 @@ from shotcaller_functions.http.injected import Api
 
 router = APIRouter(include_in_schema=False)
 
-_ROOT = Path(__file__).parents[1] / "console"
+_ROOT = Path(__file__).parents[2] / "console"
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".html": "text/html"}
 # One host, by HTTPS or on loopback: the issuer's text must add no wildcard or rule to the policy.
 _TOKEN_ORIGIN = re.compile(
