@@ -4,7 +4,7 @@ import pytest
 
 from shotcaller.domain.scripts.canonical import render_script
 from shotcaller.domain.scripts.edits import ShotEdit, with_shot
-from shotcaller.domain.scripts.tables import table_in_text
+from shotcaller.domain.scripts.tables.pasted import table_in_text
 from shotcaller.domain.scripts.text import parse_script, read_text
 
 

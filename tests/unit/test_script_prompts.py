@@ -150,7 +150,7 @@ def test_canonical_text_is_read_without_compiling_the_patterns_that_look_for_tim
 import re
 compiled, compile = [], re.compile
 re.compile = lambda source, flags=0: compiled.append(source) or compile(source, flags)
-from shotcaller.domain.scripts.assembly.stamps import SPAN
+from shotcaller.domain.scripts.stamps import SPAN
 from shotcaller.domain.scripts.text import parse_script
 script = parse_script("[Shot 1] Open (4s)\\nVisual: A cat.\\n\\n[Shot 2] (3s)\\nVisual: A dog.")
 print(script.seconds, sum(SPAN in source for source in compiled if isinstance(source, str)))

@@ -5,9 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from shotcaller.domain.scripts.model import Field, Line, Shot
-from shotcaller.domain.scripts.tables import read_rows, table_in_text
 from shotcaller.domain.scripts.tables.delimited import records
 from shotcaller.domain.scripts.tables.headers import column_of
+from shotcaller.domain.scripts.tables.pasted import table_in_text
+from shotcaller.domain.scripts.tables.table import read_rows
 
 
 def table(*rows, merges=()):

@@ -1,7 +1,7 @@
 import pytest
 
 from shotcaller.domain.problems import Problem
-from shotcaller.domain.scripts.assembly import assemble
+from shotcaller.domain.scripts.assembly.script import assemble
 from shotcaller.domain.scripts.labels import role_of
 from shotcaller.domain.scripts.model import Field, Line, Script, Shot
 from shotcaller.domain.scripts.reading import RawShot

@@ -1,6 +1,5 @@
 """A remake message in clauses, each about one thing. Together they hold every word of it."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -10,12 +9,13 @@ from shotcaller.domain.routing.lexicon import fold, tidy, unquoted
 from shotcaller.domain.routing.targets import read_changes
 from shotcaller.domain.routing.tokens import Token, Tokens, all_are, any_is, at, position, tokenise
 from shotcaller.domain.routing.wishes import find_wishes
+from shotcaller.domain.scripts.lazy import lazy
 
 VERBS = ("edit", "dress", "causing")
 # After one of these comes the new thing.
 TURNS = ("becoming", "dress")
 
-_CLAUSE = re.compile(r"(?:[^,;!?。.\n]|\.(?=\d)|(?<=\d),(?=\d))+")
+_CLAUSE = lazy(r"(?:[^,;!?。.\n]|\.(?=\d)|(?<=\d),(?=\d))+")
 _JOINTS = ("and", "contrast", "sequel")
 _REACH = 12
 # "Please remake this video exactly, in 16:9" asks for nothing that the plan does not hold already.

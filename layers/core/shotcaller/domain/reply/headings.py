@@ -5,22 +5,23 @@ from dataclasses import dataclass
 
 from shotcaller.domain.language import Language, say
 from shotcaller.domain.reply.meta import read_seconds
-from shotcaller.domain.scripts.assembly.stamps import COUNT, read_count
+from shotcaller.domain.scripts.lazy import lazy
+from shotcaller.domain.scripts.stamps import COUNT, read_count
 from shotcaller.domain.scripts.text.headings import is_canonical
 from shotcaller.domain.scripts.words import source
 
-_HEADING = re.compile(rf"(?:\d{{1,3}}[.、] ?)?([【\[] ?)?{source('shot')} ?#?({COUNT})(.*)", re.I)
-_SEPARATED = re.compile(r"$| ?[:：(（|｜]| ?[.、—–-](?!\d)| [—–-] ")
+_HEADING = lazy(rf"(?:\d{{1,3}}[.、] ?)?([【\[] ?)?{source('shot')} ?#?({COUNT})(.*)", re.I)
+_SEPARATED = lazy(r"$| ?[:：(（|｜]| ?[.、—–-](?!\d)| [—–-] ")
 _UNIT = rf"{source('unit')}(?![a-z])"
 _NUMBER = r"\d{1,4}(?:\.\d{1,3})?"
 _LENGTH = rf"(?:{_NUMBER} ?(?:{_UNIT})? ?[-–~] ?)?{_NUMBER} ?{_UNIT}"
-_STATED = re.compile(rf"[(（] ?({_LENGTH}) ?[)）]|^[ :：|]{{0,3}}({_LENGTH})(?=$| ?[:：|\]】])", re.I)
+_STATED = lazy(rf"[(（] ?({_LENGTH}) ?[)）]|^[ :：|]{{0,3}}({_LENGTH})(?=$| ?[:：|\]】])", re.I)
 _TIME = rf"\d{{1,2}}:\d\d|{_NUMBER}"
 _SPAN = rf"({_TIME}) ?(?:{_UNIT})? ?[-–—~～至到] ?({_TIME}) ?(?:{_UNIT}|(?<=:\d\d))"
 _BRACKETED_SPAN = rf"[(（\[【] ?{_SPAN} ?[)）\]】]"
-_TIME_MARK = re.compile(rf"{_BRACKETED_SPAN}|第?{_SPAN}(?=[\s:：，,|])", re.I)
-_INLINE_MARK = re.compile(rf"(?<=[.。;；!！])(?= ?(?:{_BRACKETED_SPAN}|{_SPAN}[:：]))", re.I)
-_SENTENCE = re.compile(r"[，。；：:;]|\.$|.{41}")
+_TIME_MARK = lazy(rf"{_BRACKETED_SPAN}|第?{_SPAN}(?=[\s:：，,|])", re.I)
+_INLINE_MARK = lazy(rf"(?<=[.。;；!！])(?= ?(?:{_BRACKETED_SPAN}|{_SPAN}[:：]))", re.I)
+_SENTENCE = lazy(r"[，。；：:;]|\.$|.{41}")
 
 
 @dataclass(frozen=True, slots=True)

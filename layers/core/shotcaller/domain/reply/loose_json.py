@@ -7,15 +7,17 @@ from dataclasses import dataclass
 
 import json_repair
 
+from shotcaller.domain.scripts.lazy import lazy
+
 _LONGEST_REPAIR = 40_000
 _DECODER = json.JSONDecoder(strict=False)
 _KEY = r"""(?:"[^"\n]{1,40}"|'\w{1,40}'|[a-zA-Z_]{1,40}(?=: ?["\[\d]))\s*+:"""
 _CLOSER = r",?\s*+[}\]](?:\s*+[,}\]]|[ \t]*+(?:[\r\n`]|\Z)|[^\"]*+\Z)"
-_ENDS_KEY = re.compile(r"\s*+:")
-_ENDS_MEMBER = re.compile(rf"\s*+(?:{_CLOSER}|,?\s*+{_KEY}|\Z)")
-_ENDS_ITEM = re.compile(rf"\s*+(?:{_CLOSER}|,\s*+[\"{{\[\d]|\Z)")
-_IN_STRING = re.compile(r'\\.|"', re.S)
-_NOT_WORDS = re.compile(r"\\u[0-9a-fA-F]{4}|\\.|\b(?:None|True|False)\b|[\W_0]")
+_ENDS_KEY = lazy(r"\s*+:")
+_ENDS_MEMBER = lazy(rf"\s*+(?:{_CLOSER}|,?\s*+{_KEY}|\Z)")
+_ENDS_ITEM = lazy(rf"\s*+(?:{_CLOSER}|,\s*+[\"{{\[\d]|\Z)")
+_IN_STRING = lazy(r'\\.|"', re.S)
+_NOT_WORDS = lazy(r"\\u[0-9a-fA-F]{4}|\\.|\b(?:None|True|False)\b|[\W_0]")
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,6 +2,8 @@
 
 import re
 
+from shotcaller.domain.scripts.lazy import lazy
+
 PROMPT = "===PROMPT==="
 SCRIPT = "===SCRIPT==="
 
@@ -11,9 +13,9 @@ _NUMBERED = rf"{_WORD}[ _]?\d{{0,2}} ?"
 _PART = rf"(?<!=)(?:={{3,}}+ ?(?:{_NUMBERED}=*+|{_BEGUN})?|=++)"
 _LONGEST = 80
 
-MARKER = re.compile(rf"(?<!=)={{3,}}+(?: ?{_NUMBERED}=++|{_WORD}(?=\r?$))", re.I | re.M)
-_PARTIAL = re.compile(_PART, re.I)
-_CUT_OFF = re.compile(rf"{_PART}\Z", re.I)
+MARKER = lazy(rf"(?<!=)={{3,}}+(?: ?{_NUMBERED}=++|{_WORD}(?=\r?$))", re.I | re.M)
+_PARTIAL = lazy(_PART, re.I)
+_CUT_OFF = lazy(rf"{_PART}\Z", re.I)
 
 
 def is_script_marker(marker: str) -> bool:

@@ -10,12 +10,11 @@ from shotcaller.domain.params import Kind
 from shotcaller.domain.reply.events import Meta
 from shotcaller.domain.reply.words import PATTERNS, folded, is_key, text_under, tidy, values
 from shotcaller.domain.routing.decision import Action, Refusal
+from shotcaller.domain.scripts.lazy import lazy
 
 _NUMBER = r"(\d{1,6}(?:\.\d{1,20})?)"
-_SECONDS = re.compile(
-    rf"(?:{_NUMBER} ?(?:{PATTERNS['unit']})? ?[-–~] ?)?{_NUMBER} ?(?:{PATTERNS['unit']})?", re.I
-)
-_RATIO = re.compile(r"([1-9]\d?) ?[:：/x×] ?([1-9]\d?)")
+_SECONDS = lazy(rf"(?:{_NUMBER} ?(?:{PATTERNS['unit']})? ?[-–~] ?)?{_NUMBER} ?(?:{PATTERNS['unit']})?", re.I)
+_RATIO = lazy(r"([1-9]\d?) ?[:：/x×] ?([1-9]\d?)")
 
 
 def json_object(text: str) -> dict[str, object]:

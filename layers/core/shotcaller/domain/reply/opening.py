@@ -3,10 +3,11 @@
 import re
 
 from shotcaller.domain.reply.meta import json_object
+from shotcaller.domain.scripts.lazy import lazy
 
 _LONGEST = 4000
-_OBJECT = re.compile(r'\{\s*(?:"|$)')
-_FENCE = re.compile(r"`{1,2}|```(?:j|js|jso|json)?\s*", re.I)
+_OBJECT = lazy(r'\{\s*(?:"|$)')
+_FENCE = lazy(r"`{1,2}|```(?:j|js|jso|json)?\s*", re.I)
 
 
 class Opening:

@@ -1,16 +1,15 @@
 """The reply to the user, passed on as it arrives."""
 
-import re
-
 from shotcaller.domain.reply.headings import shot_mark
 from shotcaller.domain.reply.meta import json_object, read_action
 from shotcaller.domain.reply.rows import FENCE, has_role, opens_json
-from shotcaller.domain.scripts.words import WORDS
+from shotcaller.domain.scripts.lazy import lazy
+from shotcaller.domain.scripts.words import vocabulary
 
 _DECORATION = " \t\r#>*-`~【["
-_SCRIPT_WORDS = (*WORDS["patterns"]["shot"], *WORDS["labels"]["notes"])
+_SCRIPT_WORDS = (*vocabulary()["patterns"]["shot"], *vocabulary()["labels"]["notes"])
 _LONGEST_DOUBT = 24
-_CUT_META = re.compile(r'\s*\{\s*"action"[^}]*')
+_CUT_META = lazy(r'\s*\{\s*"action"[^}]*')
 
 
 class Prose:

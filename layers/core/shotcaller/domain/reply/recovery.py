@@ -10,12 +10,13 @@ from shotcaller.domain.reply.json_answer import Answer, answers
 from shotcaller.domain.reply.loose_json import read_value
 from shotcaller.domain.reply.markers import MARKER, PROMPT
 from shotcaller.domain.reply.rows import script_rows
+from shotcaller.domain.scripts.lazy import lazy
 
 _MOST_VALUES = 16
 _OBJECT = r"""\{\s*+(?:["'“}]|\w{1,40}\s*+:|\w{0,40}\Z)"""
 _LIST = r"""\[\s*+(?:["'\[\]]|\d{1,9}\s*+[,\]]|\Z)"""
-_JSON = re.compile(rf"(?:\[\s*+)?{_OBJECT}|(?:^|(?<=[:：\]}}]))[ \t]{{0,8}}(?P<list>{_LIST})", re.M)
-_JSON_ROW = re.compile(r"""\s*+["'{}\[\]]""")
+_JSON = lazy(rf"(?:\[\s*+)?{_OBJECT}|(?:^|(?<=[:：\]}}]))[ \t]{{0,8}}(?P<list>{_LIST})", re.M)
+_JSON_ROW = lazy(r"""\s*+["'{}\[\]]""")
 
 
 @dataclass(frozen=True, slots=True)

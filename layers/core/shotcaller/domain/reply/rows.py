@@ -2,28 +2,27 @@
 
 import re
 
-from shotcaller import packs
 from shotcaller.domain.reply.headings import undecorated
 from shotcaller.domain.reply.meta import read_seconds
 from shotcaller.domain.reply.words import PATTERNS
+from shotcaller.domain.scripts import chatter
+from shotcaller.domain.scripts.lazy import lazy
+from shotcaller.domain.scripts.words import fold, vocabulary
 
-FENCE = re.compile(r"\s*+(?:`{3,}+|~{3,}+)[\w-]*+\s*+")
+FENCE = lazy(r"\s*+(?:`{3,}+|~{3,}+)[\w-]*+\s*+")
 
 _LONGEST_TITLE = 30
-_RULE = re.compile(r"[\s=*_#`—-]*+|=+ ?end[\w ]{0,12}=*", re.I)
-_LABEL = re.compile(r"([^:：，。,!?！？\"“]{1,24})[:：]")
-_JSON_OPENS = re.compile(r"\[?\s*+\{\s*+(?:[\"']\w+[\"']\s*:|\}|$)|\[$")
-_JSON_GOES_ON = re.compile(r"[\"{}\]]|\[(?![^\W\d])|[\d.]+,?$")
-_JSON_TAIL = re.compile(r"\{ ?\"(?:action|mode|duration|seconds|ratio)\" ?:[^{}]*+\}")
+_RULE = lazy(r"[\s=*_#`—-]*+|=+ ?end[\w ]{0,12}=*", re.I)
+_LABEL = lazy(r"([^:：，。,!?！？\"“]{1,24})[:：]")
+_JSON_OPENS = lazy(r"\[?\s*+\{\s*+(?:[\"']\w+[\"']\s*:|\}|$)|\[$")
+_JSON_GOES_ON = lazy(r"[\"{}\]]|\[(?![^\W\d])|[\d.]+,?$")
+_JSON_TAIL = lazy(r"\{ ?\"(?:action|mode|duration|seconds|ratio)\" ?:[^{}]*+\}")
 _DURATION = (
     rf"(?:{PATTERNS['duration_label']})[\"\s]*+[:：=][\"\s]*+(?:about |约|約)?"
     rf"([\d.–~-]++ ?(?:{PATTERNS['unit']})?)"
 )
-_DURATION_ROW = re.compile(_DURATION, re.I)
-_PLAN_FIELD = re.compile(rf"\"?(?:{'|'.join((_DURATION, *PATTERNS['plan_fields']))})[\"\s,，;；|。.]*+", re.I)
-_VARIANT = re.compile(rf"[【\[=]*+ ?(?:{PATTERNS['variant']})", re.I)
-_PREFACE = re.compile(PATTERNS["preface"], re.I)
-_FAREWELL = re.compile(PATTERNS["farewell"], re.I)
+_DURATION_ROW = lazy(_DURATION, re.I)
+_PLAN_FIELD = lazy(rf"\"?(?:{'|'.join((_DURATION, *PATTERNS['plan_fields']))})[\"\s,，;；|。.]*+", re.I)
 
 
 def label_of(row: str) -> str:
@@ -32,7 +31,7 @@ def label_of(row: str) -> str:
 
 
 def has_role(row: str, *roles: str) -> bool:
-    return any(label_of(row) in packs.table("scripts")["labels"][role] for role in roles)
+    return any(label_of(row) in vocabulary()["labels"][role] for role in roles)
 
 
 def opens_json(row: str) -> bool:
@@ -40,12 +39,12 @@ def opens_json(row: str) -> bool:
 
 
 def is_variant_title(row: str) -> bool:
-    return bool(_VARIANT.match(undecorated(row)))
+    return bool(chatter.VARIANT_TITLE.match(fold(undecorated(row))))
 
 
 def untitled(row: str) -> str:
     """Nothing for a title such as "Script 2: Rain", but "Prompt 2:" may have the prompt itself after it."""
-    title = _VARIANT.match(undecorated(row))
+    title = chatter.VARIANT_TITLE.match(fold(undecorated(row)))
     if not title:
         return row
     rest = undecorated(row)[title.end() :].strip()
@@ -53,11 +52,11 @@ def untitled(row: str) -> str:
 
 
 def is_preface(row: str) -> bool:
-    return bool(_PREFACE.match(undecorated(row)))
+    return chatter.is_preface(undecorated(row))
 
 
 def is_farewell(row: str) -> bool:
-    return bool(_FAREWELL.match(undecorated(row)))
+    return chatter.is_farewell(undecorated(row))
 
 
 def stated_seconds(row: str) -> float | None:

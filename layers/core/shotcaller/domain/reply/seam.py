@@ -1,13 +1,13 @@
 """Joining a block that the output cap cut to what the next call wrote ahead of its first mark."""
 
-import re
 from collections.abc import Sequence
 
 from shotcaller.domain.reply.blocks import Block
 from shotcaller.domain.reply.markers import MARKER, is_script_marker, without_cut_marker
 from shotcaller.domain.reply.rows import FENCE, has_role, is_preface, label_of, opens_json, script_rows
+from shotcaller.domain.scripts.lazy import lazy
 
-_ENDED = re.compile(r"(?:[.!?。！？…][\"'”’」)）]?|\n) {0,8}\Z")
+_ENDED = lazy(r"(?:[.!?。！？…][\"'”’」)）]?|\n) {0,8}\Z")
 
 
 def starts_over(lead: str) -> bool:

@@ -1,13 +1,13 @@
 """The vocabulary of `packs/reply.toml`, and loose look-up in a model's JSON."""
 
-import re
 from collections.abc import Mapping
 from typing import Any
 
 from shotcaller import packs
+from shotcaller.domain.scripts.lazy import lazy
 
 _WORDS = packs.table("reply")
-_SEPARATORS = re.compile(r"[\s_-]")
+_SEPARATORS = lazy(r"[\s_-]")
 
 PATTERNS: Mapping[str, Any] = _WORDS["patterns"]
 

@@ -7,11 +7,11 @@ from itertools import accumulate, islice
 
 from shotcaller.domain.scripts.assembly.names import is_like_name, is_person, name_of
 from shotcaller.domain.scripts.assembly.speech import names_sound
-from shotcaller.domain.scripts.assembly.stamps import COUNT, SPAN, TIME, Stamp, read_stamp
 from shotcaller.domain.scripts.labels import role_of
 from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.model import Field, Script, Shot
 from shotcaller.domain.scripts.reading import Doubt, Variant
+from shotcaller.domain.scripts.stamps import COUNT, SPAN, TIME, Stamp, read_stamp
 from shotcaller.domain.scripts.words import (
     QUOTATION,
     ends_sentence,

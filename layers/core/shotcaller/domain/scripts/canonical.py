@@ -9,12 +9,10 @@ backslash. So the text is plain wherever it can be, and these rules need not rep
 """
 
 from shotcaller.domain.language import Language, say
-from shotcaller.domain.scripts.assembly.pieces import ESCAPE, is_escaped
 from shotcaller.domain.scripts.model import Line, Script, Shot
 from shotcaller.domain.scripts.text import MOST_CHARACTERS, parse_script
-from shotcaller.domain.scripts.text.headings import named_heading
 from shotcaller.domain.scripts.text.rows import read_rows
-from shotcaller.domain.scripts.words import letters, rows_of
+from shotcaller.domain.scripts.words import ESCAPE, is_escaped, letters, rows_of
 
 __all__ = ["is_too_long", "parse_script", "render_fields", "render_line", "render_script", "render_shot"]
 
@@ -101,6 +99,8 @@ def _notes(notes: str, *, literal: bool) -> str:
 
 
 def _opens_shot(text: str) -> bool:
+    from shotcaller.domain.scripts.text.headings import named_heading  # It reads a pack.
+
     return named_heading(read_rows(text)[0], "shot") is not None
 
 

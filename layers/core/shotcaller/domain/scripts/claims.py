@@ -10,6 +10,7 @@ from shotcaller import packs
 from shotcaller.domain.language import HAN, Language, say
 from shotcaller.domain.problems import Problem
 from shotcaller.domain.routing.lexicon import fold, term
+from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.model import Script, Shot
 
 MOST_KINDS = 20
@@ -21,11 +22,11 @@ _BREAK = "。"
 _GAP = "…"
 _WIDEST_GAP = 5
 _SUPERLATIVE = "est"
-_TOKEN = re.compile(
+_TOKEN = lazy(
     rf"(?P<word>\d+(?:[.,]\d+)*|[a-z]+(?:'[a-z]+)?|[^\W_]|[%#])"
     rf"|[,.;:!?。、…—\n|()【】\"“”「」]|(?<={HAN.pattern})[ \t\u3000]++(?={HAN.pattern})"
 )
-_CLAUSE_END = re.compile(r"[，；！？。\n]|[,.;!?](?!\d)")
+_CLAUSE_END = lazy(r"[，；！？。\n]|[,.;!?](?!\d)")
 _CONTEXT = 24
 
 Phrase = tuple[str, ...]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import chain, repeat
 
 from shotcaller.domain.problems import Problem
-from shotcaller.domain.scripts.assembly import assemble
+from shotcaller.domain.scripts.assembly.script import assemble
 from shotcaller.domain.scripts.model import Field, Line, Script, Shot
 from shotcaller.domain.scripts.reading import RawShot
 from shotcaller.domain.scripts.timing import fitted

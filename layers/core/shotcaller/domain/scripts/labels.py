@@ -4,7 +4,8 @@ import re
 from functools import cache, lru_cache
 from typing import Literal
 
-from shotcaller.domain.scripts.words import ASIDE, WORDS, fold
+from shotcaller.domain.scripts.lazy import lazy
+from shotcaller.domain.scripts.words import ASIDE, fold, vocabulary
 
 Role = Literal[
     "number", "title", "time", "start", "end", "visual", "dialogue", "speaker", "voice", "audio",
@@ -14,17 +15,17 @@ Role = Literal[
 SPEECH: tuple[Role, ...] = ("dialogue", "voice", "audio")
 
 _LONGEST = 48
-_JOINT = re.compile(r"[/、&+,|及与和或]| (?:and|or) ")
-_IGNORED = re.compile(r"[^\w#]|_")
+_JOINT = lazy(r"[/、&+,|及与和或]| (?:and|or) ")
+_IGNORED = lazy(r"[^\w#]|_")
 # Of the roles that one header joins, as in 景别/画面.
 _PRECEDENCE: tuple[Role, ...] = (
     "visual", "dialogue", "voice", "audio", "time", "unspoken", "title", "action", "speaker", "other",
 )  # fmt: skip
-_COLON = re.compile(
+_COLON = lazy(
     r"((?:[^:：，。,;；!?！？\"“”「」()（）]|[(（][^()（）:：]{0,30}[)）]){1,32}+)(?:：|(?<!\d):(?!//)|:(?!\d|//))"
 )
-_BRACKETED = re.compile(r"[【\[]([^【】\[\]:：]{1,24})[】\]] ?[:：]?")
-_ARROW = re.compile(r"([^\W\d][\w -]{0,15}?) ?(?:→|->|=>|——| [–—] ) ?(?=\S)")
+_BRACKETED = lazy(r"[【\[]([^【】\[\]:：]{1,24})[】\]] ?[:：]?")
+_ARROW = lazy(r"([^\W\d][\w -]{0,15}?) ?(?:→|->|=>|——| [–—] ) ?(?=\S)")
 
 
 def role_of(label: str) -> Role | None:
@@ -48,7 +49,7 @@ def split_label(row: str) -> tuple[str, str]:
 def is_film_wide(label: str) -> bool:
     """Whether the label is of something that holds for the whole film."""
     name = fold(label).replace("_", " ")
-    return name in WORDS["labels"]["notes"] or name.startswith(tuple(WORDS["film_wide"]))
+    return name in vocabulary()["labels"]["notes"] or name.startswith(tuple(vocabulary()["film_wide"]))
 
 
 @lru_cache(maxsize=1024)
@@ -56,7 +57,7 @@ def _role(label: str) -> Role | None:
     name = fold(label)
     name = ASIDE.sub("", name) if _key(ASIDE.sub("", name)) else name
     # The stroke in V/O joins nothing.
-    if whole := _vocabulary()[0].get(_key(name)):
+    if whole := _labels()[0].get(_key(name)):
         return whole
     parts = [key for key in map(_key, _JOINT.split(name)) if key and key not in ("s", "秒")] or [_key(name)]
     roles = {_compound(part) for part in parts}
@@ -79,7 +80,7 @@ def _key(word: str) -> str:
 
 def _compound(key: str, depth: int = 3) -> Role | None:
     """The last word decides, unless it only says that the label is of text: 旁白文案."""
-    known, before, after = _vocabulary()
+    known, before, after = _labels()
     if key in known or not depth:
         return known.get(key)
     cuts = [(key[:at], key[at:]) for at in range(1, len(key))]
@@ -103,10 +104,10 @@ def _is_word(key: str) -> bool:
 
 
 @cache
-def _vocabulary() -> tuple[dict[str, Role], set[str], set[str]]:
+def _labels() -> tuple[dict[str, Role], set[str], set[str]]:
     known: dict[str, Role] = {}
-    for role, names in WORDS["labels"].items():
+    for role, names in vocabulary()["labels"].items():
         for name in names:
             known.setdefault(_key(fold(name)), "notes" if role == "remarks" else role)
-    before, after = ({_key(word) for word in WORDS["affixes"][side]} for side in ("before", "after"))
+    before, after = ({_key(word) for word in vocabulary()["affixes"][side]} for side in ("before", "after"))
     return known, before, after

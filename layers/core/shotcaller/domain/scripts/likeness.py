@@ -1,13 +1,13 @@
 """How alike two texts are, and which of many likely pairs keep their order."""
 
-import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 
 from shotcaller.domain.language import HAN
+from shotcaller.domain.scripts.lazy import lazy
 
-_WORD = re.compile(rf"{HAN.pattern}|\d+(?:\.\d+)?|(?:(?!{HAN.pattern})[^\W\d_])+|[%$¥€£]")
+_WORD = lazy(rf"{HAN.pattern}|\d+(?:\.\d+)?|(?:(?!{HAN.pattern})[^\W\d_])+|[%$¥€£]")
 
 Bag = frozenset[tuple[str, int]]
 Pair = tuple[int, int]

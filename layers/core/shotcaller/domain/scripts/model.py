@@ -1,5 +1,8 @@
 from dataclasses import dataclass
 
+# In seconds.
+LONGEST_SHOT = 60
+
 
 @dataclass(frozen=True, slots=True)
 class Line:

@@ -1,18 +1,18 @@
 """How long words take to say."""
 
-import re
 from fractions import Fraction
 
 from shotcaller.domain.language import HAN
+from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.model import Shot
 
 CHARACTERS_A_SECOND = 4
 WORDS_A_SECOND = 3
 
-_DIRECTION = re.compile(r"[(（\[【〔][^()（）\[\]【】〔〕]*+[)）\]】〕]")
+_DIRECTION = lazy(r"[(（\[【〔][^()（）\[\]【】〔〕]*+[)）\]】〕]")
 # Kana and hangul are a syllable each too, and so is a digit among them: 199 is no quicker than 一九九.
-_SYLLABLE = re.compile(rf"{HAN.pattern}|[\u3041-\u30fa\uac00-\ud7a3〇\d]")
-_WORD = re.compile(r"[^\W_]++(?:(?:['’-]|\.(?![A-Z][a-z])|(?<=\d)[,:](?=\d))[^\W_]++)*+")
+_SYLLABLE = lazy(rf"{HAN.pattern}|[\u3041-\u30fa\uac00-\ud7a3〇\d]")
+_WORD = lazy(r"[^\W_]++(?:(?:['’-]|\.(?![A-Z][a-z])|(?<=\d)[,:](?=\d))[^\W_]++)*+")
 
 
 def speaking_seconds(text: str) -> Fraction:

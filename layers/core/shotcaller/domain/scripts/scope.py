@@ -12,17 +12,27 @@ from itertools import groupby
 from shotcaller import packs
 from shotcaller.domain.routing.lexicon import fold, term, tidy, unquoted
 from shotcaller.domain.routing.numerals import number
+from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.likeness import Bag, bag, gaps, in_order, likeness, share
 from shotcaller.domain.scripts.model import Script, Shot
 from shotcaller.domain.scripts.words import EDGE
 
-_TERMS: dict[str, list[str]] = packs.table("scope")["terms"]
+_CLAUSE = lazy(lambda: _source("clause"))
+_NUMBER_OR_TO = lazy(lambda: f"({_source('nth')}|{_source('n')})|{_source('to')}")
+_ALIKE = 0.5
+_COPY = 0.8
+_DRIFT = 8
+
+
+def _terms() -> dict[str, list[str]]:
+    terms: dict[str, list[str]] = packs.table("scope")["terms"]
+    return terms
 
 
 def _source(name: str) -> str:
-    if name not in _TERMS:
+    if name not in _terms():
         return term(name).pattern
-    body = re.sub(r"(?<!\?P)<([a-z_]+)>", lambda other: _source(other[1]), "|".join(_TERMS[name]))
+    body = re.sub(r"(?<!\?P)<([a-z_]+)>", lambda other: _source(other[1]), "|".join(_terms()[name]))
     return f"(?:{body})"
 
 
@@ -30,13 +40,6 @@ def _source(name: str) -> str:
 def _words(name: str) -> re.Pattern[str]:
     """Over folded text, and never inside a Latin word."""
     return re.compile(f"{EDGE}{_source(name)}{EDGE}")
-
-
-_CLAUSE = re.compile(_source("clause"))
-_NUMBER_OR_TO = re.compile(f"({_source('nth')}|{_source('n')})|{_source('to')}")
-_ALIKE = 0.5
-_COPY = 0.8
-_DRIFT = 8
 
 
 def shots_named(message: str, count: int) -> frozenset[int] | None:
@@ -100,7 +103,7 @@ def _numbers(mention: re.Match[str], count: int) -> set[int]:
     ranging = False
     for match in _NUMBER_OR_TO.finditer(mention[0]):
         if word := match[1]:
-            ordinals = _TERMS["ordinal"]
+            ordinals = _terms()["ordinal"]
             value = ordinals.index(word) + 1 if word in ordinals else int(number(word))
             numbers += range(numbers[-1], value + 1) or [0] if ranging and numbers else [value]
         ranging = not word

@@ -7,8 +7,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from shotcaller.domain.problems import Problem
-from shotcaller.domain.scripts.assembly.timeline import LONGEST_SHOT
-from shotcaller.domain.scripts.model import Script
+from shotcaller.domain.scripts.model import LONGEST_SHOT, Script
 from shotcaller.domain.scripts.pace import spoken_in
 
 UNSTATED_SECONDS = 5

@@ -2,33 +2,45 @@
 
 import re
 from functools import cache
+from typing import Any
 
 from shotcaller import packs
 from shotcaller.domain.routing import lexicon
+from shotcaller.domain.scripts.lazy import lazy
 
-WORDS = packs.table("scripts")
-ASIDE = re.compile(r"[(（\[【][^()（）\[\]【】]*+[)）\]】]")
-QUOTATION = re.compile(
+# After a label's colon it makes the rest of the row that label's text, as it stands. At the start of a row
+# it makes the row a further line of the text above.
+ESCAPE = "\\"
+ASIDE = lazy(r"[(（\[【][^()（）\[\]【】]*+[)）\]】]")
+QUOTATION = lazy(
     r"“[^“”]*+”|「[^「」]*+」|『[^『』]*+』|«[^«»]*+»|(?<![\d])[\"＂][^\"＂]*+[\"＂]"
     r"|(?<![A-Za-z\d])['‘](?:[^'‘’]|(?<=[A-Za-z])['’](?=[a-z]))++['’](?![A-Za-z])"
 )
 
-_MORE_FOLDING = {ord(variant): plain for variant, plain in WORDS["variants"].split()} | {
-    ord(space): " " for space in "\u3000\xa0\t"
-}
 EDGE = r"(?!(?<=[a-z])[a-z])"
-_LINE_END = re.compile(r"\r\n|[\n\r\v\f\x85\u2028\u2029]")
-_SENTENCE_END = re.compile(r"[。.!！?？…~～]\Z")
+ESCAPED_TEXT = lazy(r"(?:：|: )\\")
+_LINE_END = lazy(r"\r\n|[\n\r\v\f\x85\u2028\u2029]")
+_SENTENCE_END = lazy(r"[。.!！?？…~～]\Z")
 _LONGEST_EXCERPT = 30
+
+
+def vocabulary() -> dict[str, Any]:
+    return packs.table("scripts")
 
 
 def fold(text: str) -> str:
     """Lower case, half width and simplified. Positions do not move."""
-    return lexicon.fold(text).translate(_MORE_FOLDING)
+    return lexicon.fold(text).translate(_more_folding())
+
+
+@cache
+def _more_folding() -> dict[int, str]:
+    variants = {ord(variant): plain for variant, plain in vocabulary()["variants"].split()}
+    return variants | dict.fromkeys(map(ord, "\u3000\xa0\t"), " ")
 
 
 def source(name: str) -> str:
-    return f"(?:{'|'.join(WORDS['patterns'][name])})"
+    return f"(?:{'|'.join(vocabulary()['patterns'][name])})"
 
 
 @cache
@@ -43,6 +55,10 @@ def has(name: str, text: str) -> bool:
 
 def rows_of(text: str) -> list[str]:
     return _LINE_END.split(text)
+
+
+def is_escaped(row: str) -> bool:
+    return row.startswith(ESCAPE) or ESCAPED_TEXT.search(row) is not None
 
 
 def letters(text: str) -> str:
@@ -60,7 +76,7 @@ def is_quoted(text: str) -> bool:
 
 def is_placeholder(text: str) -> bool:
     word = fold(text).strip("()[]【】。. ")
-    return word in WORDS["silence"] or not word.strip("-—–_/\\×")
+    return word in vocabulary()["silence"] or not word.strip("-—–_/\\×")
 
 
 def masked(text: str) -> str:

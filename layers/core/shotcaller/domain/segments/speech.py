@@ -7,13 +7,14 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import accumulate
 
+from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.model import Line
 from shotcaller.domain.scripts.pace import speaking_seconds
 
 Shares = list[list[Line]]
 
-_SENTENCE_END = re.compile(r"(?<=[.!?…])\s+|(?<=[。！？])(?![。！？”」』）])")
-_CLAUSE_END = re.compile(r"(?<=[.!?…,;:])\s+|(?<=[。！？，；])(?![。！？”」』）])")
+_SENTENCE_END = lazy(r"(?<=[.!?…])\s+|(?<=[。！？])(?![。！？”」』）])")
+_CLAUSE_END = lazy(r"(?<=[.!?…,;:])\s+|(?<=[。！？，；])(?![。！？”」』）])")
 _OPENING_QUOTES = "\"“「『'‘"
 
 

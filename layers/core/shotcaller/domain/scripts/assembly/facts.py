@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 from shotcaller.domain.language import detect_language, say
 from shotcaller.domain.scripts.assembly.names import name_of
 from shotcaller.domain.scripts.assembly.pieces import Piece
-from shotcaller.domain.scripts.assembly.stamps import COUNT, Stamp, read_count, read_stamp
+from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.reading import Doubt, RawShot
+from shotcaller.domain.scripts.stamps import COUNT, Stamp, read_count, read_stamp
 from shotcaller.domain.scripts.words import excerpt, fold, is_placeholder, source
 
-_NUMBER = re.compile(
+_NUMBER = lazy(
     rf"(?:{source('shot')}|{source('scene')}|第|no\.?|sc?)? ?#?({COUNT})(?:\.0)?"
     r"([-._]\d{1,3}|[a-z])?[镜.、)]?"
 )

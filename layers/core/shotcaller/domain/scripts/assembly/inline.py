@@ -5,14 +5,15 @@ from itertools import pairwise
 
 from shotcaller.domain.scripts.assembly.names import is_person, name_of
 from shotcaller.domain.scripts.labels import SPEECH, Role, role_of, split_label
+from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.words import QUOTATION, letters, masked, term
 
 # These begin a field after any punctuation. Others do so only after a semicolon or a bar.
 ANYWHERE: tuple[Role, ...] = ("visual", "time", "unspoken", *SPEECH)
 
-_LABEL_END = re.compile(r":(?!//)|[】\]]")
-_BOUNDARY = re.compile(r"[;|。.!?,、/ ”\"」)【\[]")
-_LABEL = re.compile(r" *+[^\W_][\w /-]*+(?:\(_*+\))?")
+_LABEL_END = lazy(r":(?!//)|[】\]]")
+_BOUNDARY = lazy(r"[;|。.!?,、/ ”\"」)【\[]")
+_LABEL = lazy(r" *+[^\W_][\w /-]*+(?:\(_*+\))?")
 _LONGEST_LABEL = 28
 
 

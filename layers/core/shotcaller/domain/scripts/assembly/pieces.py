@@ -1,10 +1,5 @@
-"""Cutting a shot's cells into pieces that each have one role.
+"""Cutting a shot's cells into pieces that each have one role."""
 
-A backslash keeps text from being interpreted. After a label's colon it makes the rest of the row that
-label's text, and at the start of a row it makes the row a further line of the piece above.
-"""
-
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -15,11 +10,18 @@ from shotcaller.domain.scripts.assembly.names import is_person, is_short, name_o
 from shotcaller.domain.scripts.labels import SPEECH, Role, role_of, split_label
 from shotcaller.domain.scripts.model import Field
 from shotcaller.domain.scripts.reading import RawShot
-from shotcaller.domain.scripts.words import ASIDE, QUOTATION, has, is_quoted, rows_of, term
+from shotcaller.domain.scripts.words import (
+    ASIDE,
+    ESCAPE,
+    ESCAPED_TEXT,
+    QUOTATION,
+    has,
+    is_escaped,
+    is_quoted,
+    rows_of,
+    term,
+)
 
-ESCAPE = "\\"
-
-_ESCAPED = re.compile(r"(?:：|: )\\")
 _CANONICAL: dict[str, Role] = {
     "visual": "visual",
     "画面": "visual",
@@ -47,10 +49,6 @@ class Piece:
 
 def pieces_of(shot: RawShot) -> list[Piece]:
     return [piece for cell in shot.cells for piece in _of_cell(cell, shot.row)]
-
-
-def is_escaped(row: str) -> bool:
-    return row.startswith(ESCAPE) or _ESCAPED.search(row) is not None
 
 
 def is_unspoken_mark(aside: str) -> bool:
@@ -95,7 +93,7 @@ def _of_prose(rows: list[str], first: int) -> Iterator[Piece]:
 def _escaped(text: str, row: int) -> Piece:
     if text.startswith(ESCAPE):
         return Piece("further", "", text[1:], row, literal=True)
-    mark = _ESCAPED.search(text)
+    mark = ESCAPED_TEXT.search(text)
     if not mark:
         return Piece("blank", "", "", row)
     label, value = text[: mark.start()].strip(), text[mark.end() :]

@@ -1,6 +1,5 @@
 """Building one shot's text from its pieces."""
 
-import re
 from dataclasses import dataclass, replace
 
 from shotcaller.domain.scripts.assembly.names import is_like_name, may_be_name, name_of
@@ -9,6 +8,7 @@ from shotcaller.domain.scripts.assembly.quoted import quotes_in
 from shotcaller.domain.scripts.assembly.speakers import Speakers
 from shotcaller.domain.scripts.assembly.speech import audio_is_speech, said_and_after, speech_in
 from shotcaller.domain.scripts.labels import SPEECH
+from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.model import Field, Line, Shot
 from shotcaller.domain.scripts.reading import Doubt
 from shotcaller.domain.scripts.words import (
@@ -22,8 +22,8 @@ from shotcaller.domain.scripts.words import (
     letters,
 )
 
-_THIRD_PERSON = re.compile(r"[她他△▲]|(?:She|He|They) ")
-_SEVERAL = re.compile(r"[,，、/和&\n]")
+_THIRD_PERSON = lazy(r"[她他△▲]|(?:She|He|They) ")
+_SEVERAL = lazy(r"[,，、/和&\n]")
 
 
 @dataclass(slots=True)

@@ -6,11 +6,13 @@ from itertools import pairwise
 
 from shotcaller.domain.language import HAN, detect_language, say
 from shotcaller.domain.scripts.assembly.names import is_like_name, is_person, may_be_name, name_of
-from shotcaller.domain.scripts.assembly.pieces import ESCAPE, Piece
+from shotcaller.domain.scripts.assembly.pieces import Piece
 from shotcaller.domain.scripts.labels import role_of, split_label
+from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.model import Field, Line
 from shotcaller.domain.scripts.words import (
     ASIDE,
+    ESCAPE,
     QUOTATION,
     ends_sentence,
     fold,
@@ -22,12 +24,12 @@ from shotcaller.domain.scripts.words import (
     term,
 )
 
-_NEXT_SPEAKER = re.compile(r"(?<=[。.!?…;/”\"」 ])([^\W_]{1,10}+(?: ?\(_*+\))?):(?!\d|//)")
-_OPENING = re.compile(r"[【\[]([^【】\[\]]{1,12})[】\]]|([^“\"「]{1,12})(?=[“\"「])")
-_HONORIFIC = re.compile(r"\b(?:mrs?|ms|dr|prof)\. ?$", re.IGNORECASE)
-_ITALIC = re.compile(r"\*[^*\"“]++\*")
-_EITHER = re.compile(r"(?<!\b[Vv])/|[+＋&、]")
-_TEXT_OF = re.compile(r"(?<=..)(?:文案|内容|內容|文本|稿|[ _](?:script|text|copy|lines?))$", re.IGNORECASE)
+_NEXT_SPEAKER = lazy(r"(?<=[。.!?…;/”\"」 ])([^\W_]{1,10}+(?: ?\(_*+\))?):(?!\d|//)")
+_OPENING = lazy(r"[【\[]([^【】\[\]]{1,12})[】\]]|([^“\"「]{1,12})(?=[“\"「])")
+_HONORIFIC = lazy(r"\b(?:mrs?|ms|dr|prof)\. ?$", re.IGNORECASE)
+_ITALIC = lazy(r"\*[^*\"“]++\*")
+_EITHER = lazy(r"(?<!\b[Vv])/|[+＋&、]")
+_TEXT_OF = lazy(r"(?<=..)(?:文案|内容|內容|文本|稿|[ _](?:script|text|copy|lines?))$", re.IGNORECASE)
 
 
 def speech_in(piece: Piece, speakers: Set[str]) -> Iterator[Line | Field]:

@@ -1,16 +1,16 @@
 """A talking-head script or a transcript labels nothing: its words are spoken, and its brackets are seen."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from shotcaller.domain.scripts.assembly.pieces import Piece
 from shotcaller.domain.scripts.assembly.quoted import quotes_in
 from shotcaller.domain.scripts.labels import SPEECH
+from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.reading import Doubt
 from shotcaller.domain.scripts.words import ASIDE, excerpt, fold, has, letters, masked, term
 
-_OPENING_ASIDES = re.compile(rf"(?:{ASIDE.pattern} ?)*+")
+_OPENING_ASIDES = lazy(rf"(?:{ASIDE.pattern} ?)*+")
 
 
 def with_talk(shots: Sequence[list[Piece]]) -> tuple[Sequence[list[Piece]], list[Doubt]]:

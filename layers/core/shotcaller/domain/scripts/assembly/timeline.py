@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from shotcaller.domain.scripts.assembly.stamps import Stamp
+from shotcaller.domain.scripts.model import LONGEST_SHOT
 from shotcaller.domain.scripts.reading import Doubt
+from shotcaller.domain.scripts.stamps import Stamp
 
-LONGEST_SHOT = 60
+__all__ = ["LONGEST_SHOT", "durations"]
 
 _ADJOINING_SHARE = 0.6
 # "0-3" is followed by "4-8" where ranges are inclusive.

@@ -1,16 +1,16 @@
 """Making sure that an export is read back as it was, by trying: what is not gets marked as literal."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.model import Field, Line, Script, Shot
 from shotcaller.domain.scripts.tables.literals import literal
 
 ReadBack = Callable[[Script], Script]
 
 # What a file cannot hold, and what a workbook takes for an escape or for formatting.
-_UNSAFE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]|_x[0-9A-Fa-f]{4}_|<r>")
+_UNSAFE = lazy(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]|_x[0-9A-Fa-f]{4}_|<r>")
 _MOST_TRIES = 24
 
 

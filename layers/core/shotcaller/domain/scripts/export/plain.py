@@ -7,13 +7,14 @@ from dataclasses import replace
 from shotcaller.domain.language import Language
 from shotcaller.domain.scripts.canonical import render_script
 from shotcaller.domain.scripts.export.marking import marked, marked_name
+from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.model import Script
 from shotcaller.domain.scripts.reading import Variant
 from shotcaller.domain.scripts.tables.literals import StandIns
 from shotcaller.domain.scripts.tables.splitting import VARIANT_ID
 from shotcaller.domain.scripts.text import parse_script, read_text
 
-_HEADING = re.compile(rf"^===== ({VARIANT_ID.pattern}) (?:(.*) )?=====$", re.MULTILINE)
+_HEADING = lazy(rf"^===== ({VARIANT_ID.pattern}) (?:(.*) )?=====$", re.MULTILINE)
 
 
 def as_text(variants: Sequence[Variant], language: Language, *, headed: bool) -> str:

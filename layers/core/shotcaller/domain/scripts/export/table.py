@@ -2,22 +2,22 @@
 
 import csv
 import io
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from shotcaller.domain.language import Language, say
 from shotcaller.domain.scripts.export.marking import all_marked, marked, marked_name
+from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.model import Script, Shot
 from shotcaller.domain.scripts.reading import Variant
-from shotcaller.domain.scripts.tables import read_rows
 from shotcaller.domain.scripts.tables.grid import defused
 from shotcaller.domain.scripts.tables.sheet import Cell, Sheet
+from shotcaller.domain.scripts.tables.table import read_rows
 
 _ALWAYS = ("number", "title", "seconds", "visual", "dialogue")
 _MOST_FIELD_COLUMNS = 12
 _LONGEST_SHEET_NAME = 31
-_NOT_IN_SHEET_NAMES = re.compile(r"[\[\]:*?/\\\x00-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
+_NOT_IN_SHEET_NAMES = lazy(r"[\[\]:*?/\\\x00-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 
 
 def as_sheets(variants: Sequence[Variant], language: Language) -> list[Sheet]:

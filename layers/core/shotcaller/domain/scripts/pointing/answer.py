@@ -10,10 +10,11 @@ from shotcaller.domain.reply.words import is_key, text_under, values
 from shotcaller.domain.routing.lexicon import fold
 from shotcaller.domain.scripts.assembly.names import may_be_name
 from shotcaller.domain.scripts.labels import role_of
+from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.model import Field, Line, Shot
 from shotcaller.domain.scripts.pointing.marks import LABEL, TIME, name_of
 
-_OPENING = re.compile(r"[{\[]")
+_OPENING = lazy(r"[{\[]")
 _MOST_VALUES = 8
 _DEEPEST = 4
 _KNOWN = ("title", "seconds", "visual", "description", "dialogue", "number", "speaker")

@@ -1,13 +1,12 @@
 """A script cut from its source, by a model's pointers. Only scaffolding is left out."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from shotcaller.domain.scripts.assembly.timeline import LONGEST_SHOT
 from shotcaller.domain.scripts.labels import role_of
-from shotcaller.domain.scripts.model import Field, Line, Script, Shot
+from shotcaller.domain.scripts.lazy import lazy
+from shotcaller.domain.scripts.model import LONGEST_SHOT, Field, Line, Script, Shot
 from shotcaller.domain.scripts.pointing.answer import Pointers
 from shotcaller.domain.scripts.pointing.bounds import Stretch, stretches
 from shotcaller.domain.scripts.pointing.locating import Labelled, Located, locate
@@ -17,8 +16,8 @@ from shotcaller.domain.scripts.pointing.source import Source
 from shotcaller.domain.scripts.reading import Doubt, Variant
 from shotcaller.domain.scripts.words import excerpt, has, is_placeholder
 
-_CELL_END = re.compile(rf"[\n\r|\t]|<br ?/?>|;(?= ?(?P<label>{LABEL.pattern}))")
-_LEADING = re.compile(r"(?:[\s*>:,;、。!?)\]】”」]|[-–—#.\"]++(?!\w)|[(\[【]\s{0,2}(?=$))*+")
+_CELL_END = lazy(rf"[\n\r|\t]|<br ?/?>|;(?= ?(?P<label>{LABEL.pattern}))")
+_LEADING = lazy(r"(?:[\s*>:,;、。!?)\]】”」]|[-–—#.\"]++(?!\w)|[(\[【]\s{0,2}(?=$))*+")
 _TRAILING = " \u3000*|,;:、([【“「-–—"
 _ATTRIBUTION = 16
 

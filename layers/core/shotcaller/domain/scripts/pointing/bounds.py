@@ -1,14 +1,14 @@
 """Sharing the whole source among its shots, so that what no pointer reached still has a place."""
 
-import re
 from dataclasses import dataclass
 
+from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.pointing.locating import Located
 from shotcaller.domain.scripts.pointing.marks import HEADING, SHOT_MARK, TIME, stands_apart
 from shotcaller.domain.scripts.pointing.source import Source
 
-_SENTENCE_END = re.compile(r"[。!?;.][”\"」]?")
-_PARAGRAPH_END = re.compile(r"\n[ \t\r]{0,8}\n")
+_SENTENCE_END = lazy(r"[。!?;.][”\"」]?")
+_PARAGRAPH_END = lazy(r"\n[ \t\r]{0,8}\n")
 
 
 @dataclass(frozen=True, slots=True)

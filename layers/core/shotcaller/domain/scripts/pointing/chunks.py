@@ -5,6 +5,7 @@ import re
 
 from shotcaller.domain.problems import Problem
 from shotcaller.domain.routing.lexicon import fold
+from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.pointing.marks import HEADING
 
 MOST_CHARACTERS = 40_000
@@ -12,7 +13,7 @@ _CHUNK = 6000
 _PLAY = 1000
 # Where to cut, the best first.
 _BREAKS = tuple(
-    re.compile(pattern, re.M)
+    lazy(pattern, re.M)
     for pattern in (rf"\n(?={HEADING.pattern})", r"\n[ \t\r]{0,8}\n", r"\n", r"[。!?.][”\" ]|。", r"\s")
 )
 

@@ -1,12 +1,12 @@
 """Where in one chunk of the source each shot that a model pointed at stands."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass, field
 
 from shotcaller.domain.routing.lexicon import fold
 from shotcaller.domain.scripts.assembly.names import may_be_name
 from shotcaller.domain.scripts.labels import role_of
+from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.likeness import words
 from shotcaller.domain.scripts.model import Line, Shot
 from shotcaller.domain.scripts.pointing.answer import Pointers
@@ -14,8 +14,8 @@ from shotcaller.domain.scripts.pointing.marks import HEADING, TIME, name_of
 from shotcaller.domain.scripts.pointing.source import Source
 from shotcaller.domain.scripts.words import has
 
-_SENTENCE = re.compile(r"[^。！？!?\n“”\"]+")
-_REST_OF_CELL = re.compile(r"[^\n\r|\t;:(【\[]*+(?!:)")
+_SENTENCE = lazy(r"[^。！？!?\n“”\"]+")
+_REST_OF_CELL = lazy(r"[^\n\r|\t;:(【\[]*+(?!:)")
 _SHORTEST_LANDMARK = 3
 _NOWHERE = range(0)
 

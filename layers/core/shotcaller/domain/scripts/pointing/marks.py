@@ -3,7 +3,7 @@
 import re
 
 from shotcaller.domain.routing.lexicon import term
-from shotcaller.domain.scripts.assembly import stamps
+from shotcaller.domain.scripts import stamps
 from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.words import ASIDE, letters
 
@@ -14,17 +14,15 @@ _NAMED_SHOT = (
 )
 _LEAD = r"[ \t#*>|\[【(-]{0,8}"
 
-HEADING = re.compile(rf"^{_LEAD}{_NAMED_SHOT}|[\[【]{_NAMED_SHOT}", re.M)
-SHOT_MARK = re.compile(
+HEADING = lazy(rf"^{_LEAD}{_NAMED_SHOT}|[\[【]{_NAMED_SHOT}", re.M)
+SHOT_MARK = lazy(
     rf"{HEADING.pattern}|(?<=[。;.!?]) ?{_NAMED_SHOT}(?= ?[:(,])"
     rf"|^{_LEAD}\d{{1,3}}(?: ?[.、)|\t](?!\d[^\s|])|\r?$)",
     re.M,
 )
-TIME = lazy(rf"(?<![\d.a-z])(?<!\d:)(?:{stamps.TIME}|{term('duration').pattern})")
-QUOTATION = term("quotation")
-LABEL = re.compile(
-    r"([^:,.。;!?|<>\t\n\"“”「」()\[\]【】]{1,24}(?:\([^()\n]{1,24}\))?)[*】\] ]{0,3}:(?!\d\d|//)"
-)
+TIME = lazy(lambda: rf"(?<![\d.a-z])(?<!\d:)(?:{stamps.TIME}|{term('duration').pattern})")
+QUOTATION = lazy(lambda: term("quotation").pattern)
+LABEL = lazy(r"([^:,.。;!?|<>\t\n\"“”「」()\[\]【】]{1,24}(?:\([^()\n]{1,24}\))?)[*】\] ]{0,3}:(?!\d\d|//)")
 
 
 def name_of(label: str) -> str:

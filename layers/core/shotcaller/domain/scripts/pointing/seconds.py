@@ -1,20 +1,21 @@
 """Whether the source states the seconds that a model gave for a shot."""
 
-import re
 from dataclasses import dataclass
 from typing import Literal
 
 from shotcaller.domain.routing import numerals
-from shotcaller.domain.scripts.assembly.stamps import Stamp, read_stamp
-from shotcaller.domain.scripts.assembly.timeline import LONGEST_SHOT, durations
+from shotcaller.domain.scripts.assembly.timeline import durations
 from shotcaller.domain.scripts.labels import role_of
+from shotcaller.domain.scripts.lazy import lazy
+from shotcaller.domain.scripts.model import LONGEST_SHOT
 from shotcaller.domain.scripts.pointing.bounds import Stretch
 from shotcaller.domain.scripts.pointing.marks import TIME, stands_apart
 from shotcaller.domain.scripts.pointing.source import Source
 from shotcaller.domain.scripts.reading import Doubt
+from shotcaller.domain.scripts.stamps import Stamp, read_stamp
 
 # A table's cell, or a label's value, that holds a number or a range and no unit.
-_BARE = re.compile(r"(?<=[|\t:;]) ?\d{1,3}(?:[.,]\d{1,2})?(?:[-–~]\d{1,3})?(?= ?(?:[|\t\r\n;]|\Z))")
+_BARE = lazy(r"(?<=[|\t:;]) ?\d{1,3}(?:[.,]\d{1,2})?(?:[-–~]\d{1,3})?(?= ?(?:[|\t\r\n;]|\Z))")
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from itertools import chain, islice
 
 from shotcaller.domain.routing.lexicon import fold
+from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.likeness import bag, likeness
 from shotcaller.domain.scripts.pointing.marks import LABEL, QUOTATION
 
@@ -15,9 +16,9 @@ _MOST_PLACES = 40
 _NEAR = 0.5
 _LONGEST_RUN = 4
 _MOST_CLAUSES = 120
-_CLAUSE = re.compile(r"(?:[^\s,.。;:!?|\"“”「」()\[\]【】]|(?<=\d)[.,:](?=\d)| (?=[^\s(]))+")
-_JOINS = re.compile(r"[,.。!? ]*")
-_LABEL_BEFORE = re.compile(rf"{LABEL.pattern}[* \u3000]{{0,4}}(?:\([^()\n]{{1,24}}\) ?)?[\"“「]?\Z")
+_CLAUSE = lazy(r"(?:[^\s,.。;:!?|\"“”「」()\[\]【】]|(?<=\d)[.,:](?=\d)| (?=[^\s(]))+")
+_JOINS = lazy(r"[,.。!? ]*")
+_LABEL_BEFORE = lazy(rf"{LABEL.pattern}[* \u3000]{{0,4}}(?:\([^()\n]{{1,24}}\) ?)?[\"“「]?\Z")
 _PAIRS = {")": "(", "》": "《", "”": "“", "」": "「"}
 
 

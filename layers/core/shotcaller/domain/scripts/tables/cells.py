@@ -7,10 +7,11 @@ from dataclasses import replace
 from shotcaller.domain.language import detect_language, say
 from shotcaller.domain.scripts.assembly.names import may_be_name
 from shotcaller.domain.scripts.assembly.speech import names_sound
-from shotcaller.domain.scripts.assembly.stamps import unit_in
 from shotcaller.domain.scripts.labels import role_of, split_label
+from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.model import Field
 from shotcaller.domain.scripts.reading import RawShot
+from shotcaller.domain.scripts.stamps import unit_in
 from shotcaller.domain.scripts.tables.columns import Layout, is_number, is_ordinal, name_after_number
 from shotcaller.domain.scripts.tables.grid import Row
 from shotcaller.domain.scripts.tables.grouping import Group
@@ -30,7 +31,7 @@ _AGREEING = {
     "end": ("end",),
 }
 _KEPT_AS_FIELDS = (None, "other", "unspoken", "action", "notes")
-_SEVERAL = re.compile(r"[,，、/和&\n]| and ")
+_SEVERAL = lazy(r"[,，、/和&\n]| and ")
 
 
 def raw_shot(group: Group, stand_ins: StandIns) -> RawShot:

@@ -5,8 +5,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from shotcaller.domain.language import HAN, detect_language
-from shotcaller.domain.scripts.assembly.stamps import read_stamp
 from shotcaller.domain.scripts.labels import role_of
+from shotcaller.domain.scripts.lazy import lazy
+from shotcaller.domain.scripts.stamps import read_stamp
 from shotcaller.domain.scripts.tables.grid import Row, mentions
 from shotcaller.domain.scripts.tables.headers import OF_PICTURE, SPOKEN, TIMES, Column, is_figure
 from shotcaller.domain.scripts.tables.times import is_time
@@ -14,15 +15,15 @@ from shotcaller.domain.scripts.words import ends_sentence, has, is_placeholder
 
 _COUNT = r"(?:\d{1,4}|[一二三四五六七八九十]{1,3}|[①-⑳])"
 _NAME = r"(?:分?[镜鏡][头頭]?|[场場]景?|片段|shot|scene|sc|cut|clip|frame|no|[sp#])"
-_ORDINAL = re.compile(
+_ORDINAL = lazy(
     rf"[【\[(（]?(?:第|{_NAME}\.? ?)?({_COUNT})(?:个?[镜鏡][头頭]?)?[】\])）.、:：]?", re.IGNORECASE
 )
-_NAMED = re.compile(
+_NAMED = lazy(
     rf"(?:[【\[]?{_NAME} ?{_COUNT}(?:[】\]\s、:：]+|[.–—-] ?(?!\d)|(?=[(（]))"
     r"|\d{1,4}(?:[.)] |[、\n]|[. ](?!\d)| ?[–—-] (?!\d)|(?=[(（])))(.+)",
     re.I | re.S,
 )
-_CODE = re.compile(
+_CODE = lazy(
     r"[A-Za-z]{0,4}[ _-]?\d{1,4}(?:[-._/][A-Za-z]{0,2}\d{1,4}){0,2}[A-Za-z]?|[A-Za-z]|\d\d?月\d\d?日"
     r"|\d(?:\.\d{1,9})?E\+0\d|#[A-Z/0]{3,6}[!?]?"
 )

@@ -7,9 +7,10 @@ the rest of the file. People's own files have both.
 import re
 from collections.abc import Iterator
 
+from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.tables.grid import undefused
 
-DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
+DECLARED_SEPARATOR = lazy(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 
 
 def records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:

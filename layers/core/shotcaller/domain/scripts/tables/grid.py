@@ -7,15 +7,16 @@ from datetime import date, timedelta
 from functools import cached_property
 
 from shotcaller import packs
+from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.tables.sheet import Cell, Merge, Sheet
 from shotcaller.domain.scripts.words import fold
 
-_LINE_END = re.compile(r"\r\n?|[\v\u2028]")
+_LINE_END = lazy(r"\r\n?|[\v\u2028]")
 _BLANK = " \t\n\u3000\xa0\u200b\ufeff"
 # A picture in a cell, as WPS saves it, and the fence around a chat model's table.
-_NO_TEXT = re.compile(r'=(?:_xlfn\.)?DISPIMG\("\w{1,64}",\d\)|```\w{0,12}')
+_NO_TEXT = lazy(r'=(?:_xlfn\.)?DISPIMG\("\w{1,64}",\d\)|```\w{0,12}')
 # The apostrophe that keeps a spreadsheet from running a cell.
-_DEFUSED = re.compile(r"'+[=+\-@\t\r]")
+_DEFUSED = lazy(r"'+[=+\-@\t\r]")
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from shotcaller.domain.scripts.labels import role_of, split_label
+from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.tables.columns import column_texts, is_ordinal, mostly, wordiness
 from shotcaller.domain.scripts.tables.grid import Row
 from shotcaller.domain.scripts.tables.headers import Column, column_of, header_at, is_figure
@@ -12,8 +13,8 @@ from shotcaller.domain.scripts.tables.times import is_date, is_time
 from shotcaller.domain.scripts.words import ends_sentence, has, is_quoted
 
 _PROSE_WORDS = 2.5
-_RECORD = re.compile(r"[A-Za-z-]{0,6}\d{5,}|[A-Z]{2,6}-?\d{3,}|[$¥￥€£].*|\S+@\S+")
-_SHOT_SECONDS = re.compile(r"(?:[1-5]?\d|60)(?:[.,]\d\d?)?")
+_RECORD = lazy(r"[A-Za-z-]{0,6}\d{5,}|[A-Z]{2,6}-?\d{3,}|[$¥￥€£].*|\S+@\S+")
+_SHOT_SECONDS = lazy(r"(?:[1-5]?\d|60)(?:[.,]\d\d?)?")
 
 
 def turned(rows: Sequence[Row]) -> list[Section]:

@@ -7,18 +7,19 @@ from functools import cache, lru_cache
 from itertools import zip_longest
 
 from shotcaller import packs
+from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.tables.grid import Row
-from shotcaller.domain.scripts.words import WORDS, fold
+from shotcaller.domain.scripts.words import fold, vocabulary
 
 TIMES = ("duration", "time", "start", "end")
 SPOKEN = ("speech", "audio")
-OF_PICTURE = re.compile(r"(?i)[画畫]面(?!文)|[动動]作|visual|(?<![a-z])(?<!to )action")
+OF_PICTURE = lazy(r"(?i)[画畫]面(?!文)|[动動]作|visual|(?<![a-z])(?<!to )action")
 
-_ASIDE = re.compile(r"[(\[【][^()\[\]【】]*[)\]】]")
-_EITHER = re.compile(r"[/&+、,|\n]|\band\b|\bor\b|[及与與或和]")
-_TOKEN = re.compile(r"[a-z]+|#|[^\W\d_a-z]")
-_SENTENCE = re.compile(r"[。!?“”\"]|: ?\w")
-_FIGURE = re.compile(r"\d[\d\s:.,~–—-]*(?:s|secs?|seconds?|秒)?", re.IGNORECASE)
+_ASIDE = lazy(r"[(\[【][^()\[\]【】]*[)\]】]")
+_EITHER = lazy(r"[/&+、,|\n]|\band\b|\bor\b|[及与與或和]")
+_TOKEN = lazy(r"[a-z]+|#|[^\W\d_a-z]")
+_SENTENCE = lazy(r"[。!?“”\"]|: ?\w")
+_FIGURE = lazy(r"\d[\d\s:.,~–—-]*(?:s|secs?|seconds?|秒)?", re.IGNORECASE)
 _LONGEST_HEADER, _MOST_TOKENS, _LONGEST_TERM = 80, 10, 5
 _AS_HEADER = {"dialogue": "speech", "voice": "speech", "speaker": "cast"} | {
     role: role for role in ("number", "title", "time", "start", "end", "visual", "audio")
@@ -179,7 +180,8 @@ def _terms() -> dict[tuple[str, ...], tuple[str, bool]]:
     """The labels of any script, and over them the words that mean something else above a column."""
     pack = packs.table("tables")
     shared = [
-        (_AS_HEADER.get(role, "field"), terms, False) for role, terms in reversed(WORDS["labels"].items())
+        (_AS_HEADER.get(role, "field"), terms, False)
+        for role, terms in reversed(vocabulary()["labels"].items())
     ]
     vague = [(role, terms, True) for role, terms in pack["vague_headers"].items()]
     own = [(role, terms, False) for role, terms in pack["headers"].items()]

@@ -4,18 +4,17 @@ import re
 
 from shotcaller.domain.language import HAN
 from shotcaller.domain.scripts.labels import SPEECH, role_of, split_label
+from shotcaller.domain.scripts.lazy import lazy
 
 _SAMPLE, _LONGEST_LINE = 20_000, 400
-_JSON = re.compile(r"""\{\s*+(?:["'}]|\w+:)|\[\s*+(?:[\[{"\]]|-?[\d.]++\s*+,)""")
-_MARKUP = re.compile(
-    r"<(?:[?!]|(?:html|head|body|div|table|svg|meta|script|style|section|h1|ul)\b)", re.IGNORECASE
-)
-_TAGGED = re.compile(r"</?[A-Za-z][\w:-]*+[\s>/]")
-_LOG = re.compile(
+_JSON = lazy(r"""\{\s*+(?:["'}]|\w+:)|\[\s*+(?:[\[{"\]]|-?[\d.]++\s*+,)""")
+_MARKUP = lazy(r"<(?:[?!]|(?:html|head|body|div|table|svg|meta|script|style|section|h1|ul)\b)", re.IGNORECASE)
+_TAGGED = lazy(r"</?[A-Za-z][\w:-]*+[\s>/]")
+_LOG = lazy(
     r"\[?(?:\d{4}[-/]\d\d[-/]\d\d[ T]\d\d:\d\d|[A-Z][a-z]{2} +\d\d? \d\d:\d\d:\d\d|\d{1,3}(?:\.\d{1,3}){3} )"
     r"|.{0,40}?\b(?:INFO|WARN|WARNING|ERROR|DEBUG|TRACE|FATAL)\b|Traceback \(|File \".*line \d|at [\w.$]++\("
 )
-_CODE = re.compile(
+_CODE = lazy(
     r"(?:import|from|package|using) [\w.\"{*]|(?:def|function|func|fn|class) \w++ ?[(:{]"
     r"|(?:const|let|var) \w++ ?[=:]"
     r"|#!|#include|//|return\b|(?:if|for|while|elif|with) .*[:{]$|(?:else|try):"

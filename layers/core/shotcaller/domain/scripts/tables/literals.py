@@ -6,14 +6,15 @@ While a script is read, a meaningless word stands in for each such text.
 import re
 from dataclasses import replace
 
+from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.model import Field, Line, Script, Shot
 from shotcaller.domain.scripts.reading import Variant
 
-_LITERAL = re.compile(r"⟦([^⟦⟧]*+)⟧")
-_ESCAPE = re.compile(r"\\(?:n|u[0-9a-f]{4}|U000[0-9a-f]{5}|U0010[0-9a-f]{4})")
+_LITERAL = lazy(r"⟦([^⟦⟧]*+)⟧")
+_ESCAPE = lazy(r"\\(?:n|u[0-9a-f]{4}|U000[0-9a-f]{5}|U0010[0-9a-f]{4})")
 _LETTERS = str.maketrans("0123456789", "bcdfghjklm")
 _DIGITS = str.maketrans("bcdfghjklm", "0123456789")
-_STAND_IN = re.compile(r"Qzxq([bcdfghjklm]{1,9})q")
+_STAND_IN = lazy(r"Qzxq([bcdfghjklm]{1,9})q")
 
 
 def literal(text: str) -> str:

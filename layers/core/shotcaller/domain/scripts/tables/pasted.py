@@ -6,19 +6,20 @@ from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
 from shotcaller.domain.scripts.labels import role_of, split_label
+from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.reading import Variant
 from shotcaller.domain.scripts.tables.delimited import records
 from shotcaller.domain.scripts.tables.grid import Row, plain
 from shotcaller.domain.scripts.tables.headers import header_at
 from shotcaller.domain.scripts.tables.table import read_grid
 
-_PIPE = re.compile(r"(?<!\\)[|｜│┃]")
-_RULE = re.compile(r"[\s|｜:+=\-–—─-╿]*+|\s*(?:```|~~~)\w*\s*")
-_BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
-_EMPHASIS = re.compile(r"(\*\*|__|`)([^*_`\n]{1,500})\1|\A\*([^*\n]{1,500})\*\Z")
-_ENTITY = re.compile(r"&(?:[a-z]{2,6}|#\d{2,6});")
-_LABELLED = re.compile(r"[:：]")
-_GAPS = (re.compile(r"\s{2,}|\u3000"), re.compile(r"\s+"))
+_PIPE = lazy(r"(?<!\\)[|｜│┃]")
+_RULE = lazy(r"[\s|｜:+=\-–—─-╿]*+|\s*(?:```|~~~)\w*\s*")
+_BREAK = lazy(r"<br ?/?>", re.IGNORECASE)
+_EMPHASIS = lazy(r"(\*\*|__|`)([^*_`\n]{1,500})\1|\A\*([^*\n]{1,500})\*\Z")
+_ENTITY = lazy(r"&(?:[a-z]{2,6}|#\d{2,6});")
+_LABELLED = lazy(r"[:：]")
+_GAPS = (lazy(r"\s{2,}|\u3000"), lazy(r"\s+"))
 _HEADER_WITHIN_LINES, _LONGEST_HEADER = 20, 160
 
 

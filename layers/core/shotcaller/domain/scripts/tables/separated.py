@@ -5,6 +5,7 @@ from collections import Counter
 from functools import cached_property
 from itertools import islice
 
+from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.reading import Variant
 from shotcaller.domain.scripts.tables.columns import column_texts, mostly
 from shotcaller.domain.scripts.tables.delimited import DECLARED_SEPARATOR, records
@@ -14,7 +15,7 @@ from shotcaller.domain.scripts.tables.sheet import within
 from shotcaller.domain.scripts.tables.table import read_grid
 
 _SEPARATORS = "\t;,|，；"
-_MARKDOWN = re.compile(r"^[ |:]{0,9}-{2,}+[ :]*+\||^\|.*[^|\n]\| *$", re.MULTILINE)
+_MARKDOWN = lazy(r"^[ |:]{0,9}-{2,}+[ :]*+\||^\|.*[^|\n]\| *$", re.MULTILINE)
 _SAMPLE_ROWS, _SAMPLE_CHARACTERS = 100, 30_000
 
 

@@ -1,16 +1,16 @@
 """Where one script of a sheet ends and the next begins."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from shotcaller.domain.scripts.assembly.stamps import read_stamp
+from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.reading import Doubt
+from shotcaller.domain.scripts.stamps import read_stamp
 from shotcaller.domain.scripts.tables.columns import is_first
 from shotcaller.domain.scripts.tables.grid import Row, mentions
 from shotcaller.domain.scripts.tables.grouping import Group
 
-VARIANT_ID = re.compile(r"(?<![\w-])bv-[0-9A-Za-z]{1,32}-[0-9A-Za-z]{1,32}(?![\w-])")
+VARIANT_ID = lazy(r"(?<![\w-])bv-[0-9A-Za-z]{1,32}-[0-9A-Za-z]{1,32}(?![\w-])")
 
 _LONGEST_HEADING = 60
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from shotcaller.domain.scripts.assembly import assemble
+from shotcaller.domain.scripts.assembly.script import assemble
 from shotcaller.domain.scripts.audit import audited
 from shotcaller.domain.scripts.model import Shot
 from shotcaller.domain.scripts.reading import Doubt, Variant

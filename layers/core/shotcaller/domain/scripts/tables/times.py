@@ -5,16 +5,16 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from shotcaller.domain.scripts.assembly.stamps import SPAN, TIME, read_stamp
 from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.reading import Doubt
+from shotcaller.domain.scripts.stamps import SPAN, TIME, read_stamp
 from shotcaller.domain.scripts.tables.grid import Row
 from shotcaller.domain.scripts.words import fold
 
 _MONTHS = {name.lower(): str(number) for number, name in enumerate(calendar.month_abbr) if name}
 _MONTH = "|".join(_MONTHS)
 _DATES = tuple(
-    re.compile(pattern, re.IGNORECASE)
+    lazy(pattern, re.IGNORECASE)
     for pattern in (
         r"(?:20\d\d[-/年])(\d\d?)[-/月](\d\d?)日?",
         r"(\d\d?)月(\d\d?)日",
@@ -23,7 +23,7 @@ _DATES = tuple(
         rf"({_MONTH})[- ](\d\d?)",
     )
 )
-_OF_A_DAY = re.compile(r"0[.,]0\d{4,20}|\d(?:[.,]\d{1,20})?e-0?[3-6]", re.IGNORECASE)
+_OF_A_DAY = lazy(r"0[.,]0\d{4,20}|\d(?:[.,]\d{1,20})?e-0?[3-6]", re.IGNORECASE)
 _CLOCK = lazy(r"(?:(?:1899-12-3[01]|1900-01-0[01]|1904-01-01)[ T])?(\d\d?):(\d\d):(\d\d(?:\.\d{1,6})?)( AM)?")
 _ANYWHERE = lazy(rf"[(\[【] ?({TIME}) ?[)\]】]|(?<![a-z\d.:])({TIME})")
 _IN_PROSE = lazy(rf"[(\[【] ?({TIME}) ?[)\]】]|\A({SPAN}|{TIME}(?=[:\n]))")

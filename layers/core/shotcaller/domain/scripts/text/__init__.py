@@ -1,42 +1,46 @@
-"""Reading scripts from text, in any of the layouts that people write."""
+"""Reading scripts from text, in any of the layouts that people write.
 
-import re
+`reader` decides what kind of text it is. It brings in every other reader, and so is imported on first use.
+
+- Data: `structured` finds JSON or YAML (`indented`), and `members` makes cells of its keys.
+- `subtitles` reads SRT and WebVTT.
+- Any other text becomes `rows`. `layouts` chooses those that open shots, from `headings` (镜头1), `lists`,
+  `marks` (0-3s) and `chains` (times within sentences). `tracks` hands out lines that are listed apart.
+  `sections` parts the scripts, `afterword` finds where the last shot ends, and `blocks` makes each raw shot.
+"""
+
 from dataclasses import replace
 
 from shotcaller.domain.problems import Problem
-from shotcaller.domain.scripts.assembly import assemble
-from shotcaller.domain.scripts.audit import audited
 from shotcaller.domain.scripts.model import Field, Script
 from shotcaller.domain.scripts.reading import Doubt, RawShot, Variant
-from shotcaller.domain.scripts.tables import table_in_text
-from shotcaller.domain.scripts.text.layouts import Layout, by_name, by_other_marks
-from shotcaller.domain.scripts.text.rows import read_rows
-from shotcaller.domain.scripts.text.sections import variants_of
-from shotcaller.domain.scripts.text.structured import structured
-from shotcaller.domain.scripts.text.subtitles import read_subtitles
 from shotcaller.domain.scripts.timing import UNSTATED_SECONDS
 from shotcaller.domain.scripts.words import rows_of
 
 MOST_CHARACTERS = 40_000
 
-_RULED = re.compile(r"[\t|｜│┃]")
-
 
 def read_text(text: str) -> tuple[Variant, ...]:
     """The scripts in a text. One with no shots gives one script, of notes alone."""
+    from shotcaller.domain.scripts.text.reader import scripts_in, with_audit
+
     if len(text) > MOST_CHARACTERS:
         raise Problem("reading.text_too_long", length=len(text), most=MOST_CHARACTERS)
-    return _audited(_read(text), text)
+    return with_audit(scripts_in(text), text)
 
 
 def read_data(text: str) -> tuple[Variant, ...]:
     """The scripts of a text that is JSON or YAML. Empty for any other, and for data that holds no shots."""
-    return _audited(_of_data("\n".join(rows_of(text))), text) if len(text) <= MOST_CHARACTERS else ()
+    from shotcaller.domain.scripts.text.reader import scripts_in_data, with_audit
+
+    return with_audit(scripts_in_data(text), text) if len(text) <= MOST_CHARACTERS else ()
 
 
 def parse_script(text: str) -> Script:
     """The text as one script. It has no limit: labels make a script's own text longer than its source."""
-    return joined(_read(text)).script
+    from shotcaller.domain.scripts.text.reader import scripts_in
+
+    return joined(scripts_in(text)).script
 
 
 def joined(variants: tuple[Variant, ...]) -> Variant:
@@ -52,6 +56,8 @@ def joined(variants: tuple[Variant, ...]) -> Variant:
 
 def as_one_shot(variant: Variant) -> Variant:
     """Prose with no shots as one, with a warning."""
+    from shotcaller.domain.scripts.assembly.script import assemble
+
     if variant.script.shots:
         return variant
     raw = RawShot(1, cells=(Field("", variant.script.notes),))
@@ -60,44 +66,3 @@ def as_one_shot(variant: Variant) -> Variant:
     shot = replace(shot, seconds=shot.seconds or UNSTATED_SECONDS)
     doubt = Doubt("no_shots", values={"seconds": f"{shot.seconds:g}"})
     return replace(variant, script=Script((shot,)), doubts=(doubt, *one.doubts))
-
-
-def _audited(variants: tuple[Variant, ...], text: str) -> tuple[Variant, ...]:
-    has_shots = any(variant.script.shots for variant in variants)
-    return audited(variants, list(enumerate(rows_of(text), 1))) if has_shots else variants
-
-
-def _read(text: str) -> tuple[Variant, ...]:
-    text = "\n".join(rows_of(text.lstrip("\ufeff")))
-    rows = read_rows(text)
-    named = by_name(rows, "shot")
-    if named and _is_plainly_text(named):
-        return variants_of(named)
-    if scripts := _of_data(text):
-        return scripts
-    if subtitles := read_subtitles(rows):
-        return (subtitles,)
-    tables = table_in_text(text)
-    if tables and _RULED.search(text):
-        return tables
-    layout = named or by_other_marks(rows)
-    # Columns that only spaces set apart may be chance: the reading that finds more shots holds.
-    if tables and sum(len(each.script.shots) for each in tables) >= len(layout.headings if layout else ()):
-        return tables
-    return variants_of(layout) if layout else (Variant(Script(notes=text.strip().lstrip("\ufeff").strip())),)
-
-
-def _of_data(text: str) -> tuple[Variant, ...]:
-    return tuple(variant for layout in structured(text) for variant in variants_of(layout))
-
-
-def _is_plainly_text(layout: Layout) -> bool:
-    """Rows of a table, and cues, may start with 镜头1 too."""
-    own = [
-        at
-        for at in layout.headings
-        if layout.rows[at].text.count("|") < 2 and "\t" not in layout.rows[at].text
-    ]
-    cued = any("-->" in row.text for at in own for row in layout.rows[max(0, at - 1) : at + 2 : 2])
-    canonical = any(layout.headings[at].canonical for at in own)
-    return not cued and (canonical or len(own) > 1)

@@ -3,32 +3,28 @@
 import re
 from collections.abc import Set
 
-from shotcaller import packs
 from shotcaller.domain.scripts.assembly.names import is_person, name_of
-from shotcaller.domain.scripts.assembly.pieces import is_escaped
 from shotcaller.domain.scripts.assembly.quoted import quotes_in
 from shotcaller.domain.scripts.assembly.speech import audio_is_speech
+from shotcaller.domain.scripts.chatter import VARIANT_TITLE, is_farewell, is_preface
 from shotcaller.domain.scripts.labels import SPEECH, is_film_wide, role_of, split_label
+from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.text.headings import list_item
 from shotcaller.domain.scripts.text.rows import Row
-from shotcaller.domain.scripts.words import ASIDE, fold, has, is_quoted, masked, term
+from shotcaller.domain.scripts.words import ASIDE, fold, has, is_escaped, is_quoted, masked, term
 
-_CHATTER = packs.table("reply")["patterns"]
-_FAREWELL = re.compile(_CHATTER["farewell"])
-_PREFACE = re.compile(_CHATTER["preface"], re.I)
-_VARIANT = re.compile(rf"[【\[=]*+ ?(?:{_CHATTER['variant']}|[a-e] ?(?:版本?|方案)(?:$|[ :(】]))")
 _OWN = ("visual", "time", *SPEECH)
-_SENTENCE_START = re.compile(r"(?:(?<=[。!;”\"」])|(?<=\. ))(?![。.,;!])")
+_SENTENCE_START = lazy(r"(?:(?<=[。!;”\"」])|(?<=\. ))(?![。.,;!])")
 _REACH = 120
 
 
 def is_variant_title(row: Row) -> bool:
-    return _VARIANT.match(fold(row.text)) is not None
+    return VARIANT_TITLE.match(fold(row.text)) is not None
 
 
 def is_chatter(text: str) -> bool:
     """Whether a chatbot says it, before a script or after one."""
-    return bool(_PREFACE.match(text) or _FAREWELL.match(fold(text)))
+    return is_preface(text) or is_farewell(text)
 
 
 def is_closing(name: str) -> bool:
@@ -115,8 +111,7 @@ def _section_name(row: Row) -> str:
 def _ends_shot(row: Row, *, ruled: bool, apart: bool, spaced: bool) -> bool:
     label, text = split_label(row.text)
     role = role_of(label or row.text)
-    folded = fold(row.text)
-    if ruled or (not label and (_FAREWELL.match(folded) or term("comment").match(folded))):
+    if ruled or (not label and (is_farewell(row.text) or term("comment").match(fold(row.text)))):
         return True
     if role in ("unspoken", "other", "audio") and has("throughout", text) and not _speaks(row.text):
         return True

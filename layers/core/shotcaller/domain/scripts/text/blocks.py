@@ -7,20 +7,30 @@ from itertools import pairwise
 from shotcaller.domain.language import HAN, detect_language, say
 from shotcaller.domain.scripts.assembly.inline import fields_in
 from shotcaller.domain.scripts.assembly.names import is_person, is_short, name_of
-from shotcaller.domain.scripts.assembly.pieces import ESCAPE, is_escaped
-from shotcaller.domain.scripts.assembly.stamps import read_stamp
 from shotcaller.domain.scripts.labels import role_of, split_label
+from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.model import Field
 from shotcaller.domain.scripts.reading import RawShot
+from shotcaller.domain.scripts.stamps import read_stamp
 from shotcaller.domain.scripts.text.headings import Heading
 from shotcaller.domain.scripts.text.marks import SEPARATORS, is_only_time, take_time
 from shotcaller.domain.scripts.text.rows import Row
-from shotcaller.domain.scripts.words import ASIDE, ends_sentence, fold, has, is_placeholder, is_quoted, term
+from shotcaller.domain.scripts.words import (
+    ASIDE,
+    ESCAPE,
+    ends_sentence,
+    fold,
+    has,
+    is_escaped,
+    is_placeholder,
+    is_quoted,
+    term,
+)
 
-_BAR = re.compile(r"[|｜\t]")
-_SENTENCE = re.compile(r"[，。；：:;|｜\t“\"「]|\.$|.{41}")
-_OPENING_ASIDE = re.compile(rf"^({ASIDE.pattern})[:：]")
-_CUE = re.compile(r"[A-Z][A-Z\d .'’#-]{1,24}")
+_BAR = lazy(r"[|｜\t]")
+_SENTENCE = lazy(r"[，。；：:;|｜\t“\"「]|\.$|.{41}")
+_OPENING_ASIDE = lazy(rf"^({ASIDE.pattern})[:：]")
+_CUE = lazy(r"[A-Z][A-Z\d .'’#-]{1,24}")
 
 
 def raw_shot(row: Row, heading: Heading, body: list[Row], above: list[Field]) -> RawShot:

@@ -7,9 +7,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from shotcaller.domain.scripts.assembly.stamps import TIME, Stamp, read_stamp
 from shotcaller.domain.scripts.labels import SPEECH, role_of, split_label
 from shotcaller.domain.scripts.lazy import lazy
+from shotcaller.domain.scripts.stamps import TIME, Stamp, read_stamp
 from shotcaller.domain.scripts.text.headings import SPELT, Heading
 from shotcaller.domain.scripts.text.marks import unquoted
 from shotcaller.domain.scripts.text.rows import Row, cut
@@ -23,7 +23,7 @@ _MARK = lazy(
     rf"|(?:^|[(\[【])(?P<bare>{_UNITLESS})(?=[)\]】:]| [|—–-] ))"
     r"(?: ?[)\]】])?(?:[内时处里](?=[,:]))?"
 )
-_MAY_HOLD_TIME = re.compile(r"(?i)[\d秒]|second")
+_MAY_HOLD_TIME = lazy(r"(?i)[\d秒]|second")
 _SPELT = lazy(rf"\b(?:{'|'.join(SPELT)})\b(?=(?: to \w{{1,5}})? seconds?\b)")
 _SLACK = 1
 

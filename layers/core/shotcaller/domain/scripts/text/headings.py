@@ -5,13 +5,12 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from shotcaller.domain.language import HAN
-from shotcaller.domain.scripts.assembly.pieces import ESCAPE, is_escaped
-from shotcaller.domain.scripts.assembly.stamps import COUNT, SPAN, TIME, read_count
 from shotcaller.domain.scripts.labels import SPEECH, role_of, split_label
 from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.model import Field
+from shotcaller.domain.scripts.stamps import COUNT, SPAN, TIME, read_count
 from shotcaller.domain.scripts.text.rows import Row, cut
-from shotcaller.domain.scripts.words import QUOTATION, fold, masked, source
+from shotcaller.domain.scripts.words import ESCAPE, QUOTATION, fold, is_escaped, masked, source
 
 Kind = Literal["shot", "scene"]
 

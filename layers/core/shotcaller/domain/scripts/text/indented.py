@@ -1,11 +1,12 @@
 """The part of YAML that prompts are written in: mappings, lists and text, nested by indentation."""
 
-import re
 from dataclasses import dataclass
 
-_MEMBER = re.compile(r"""("[^"]{1,40}"|'[^']{1,40}'|[^\W\dA-Z][\w -]{0,39}?):(?: +|$)""")
-_BLOCK = re.compile(r"[|>][+-]?")
-_QUOTED = re.compile(r""""((?:[^"\\]|\\.)*+)"|'((?:[^']|'')*+)'""")
+from shotcaller.domain.scripts.lazy import lazy
+
+_MEMBER = lazy(r"""("[^"]{1,40}"|'[^']{1,40}'|[^\W\dA-Z][\w -]{0,39}?):(?: +|$)""")
+_BLOCK = lazy(r"[|>][+-]?")
+_QUOTED = lazy(r""""((?:[^"\\]|\\.)*+)"|'((?:[^']|'')*+)'""")
 _DEEPEST = 12
 
 

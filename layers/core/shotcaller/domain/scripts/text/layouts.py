@@ -1,16 +1,14 @@
 """Which rows open the shots. A text has one layout: any other marks in it are a shot's own text."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from shotcaller.domain.scripts.assembly.stamps import Stamp, read_stamp
-from shotcaller.domain.scripts.assembly.timeline import LONGEST_SHOT
 from shotcaller.domain.scripts.labels import SPEECH, role_of, split_label
 from shotcaller.domain.scripts.lazy import lazy
-from shotcaller.domain.scripts.model import Field
+from shotcaller.domain.scripts.model import LONGEST_SHOT, Field
 from shotcaller.domain.scripts.reading import Doubt
+from shotcaller.domain.scripts.stamps import Stamp, read_stamp
 from shotcaller.domain.scripts.text.afterword import is_closing
 from shotcaller.domain.scripts.text.chains import chained
 from shotcaller.domain.scripts.text.headings import (
@@ -33,7 +31,7 @@ from shotcaller.domain.scripts.text.marks import (
 from shotcaller.domain.scripts.text.rows import Row
 from shotcaller.domain.scripts.words import ASIDE, fold, has, source, term
 
-_SLUGLINE = re.compile(rf"(?:\d{{1,3}}(?:[-.]\d{{1,3}}|[a-z])? {{1,12}})?{source('slugline')}")
+_SLUGLINE = lazy(rf"(?:\d{{1,3}}(?:[-.]\d{{1,3}}|[a-z])? {{1,12}})?{source('slugline')}")
 _UNNUMBERED = lazy(rf"[【\[]?({source('unnumbered')}|{source('bookend')})(?:[】\]]|(?= ?[:(\[【]))")
 # A title's length is at least this share of all the shots'.
 _NEARLY_ALL = 0.8

@@ -5,12 +5,13 @@ from itertools import pairwise
 
 from shotcaller.domain.language import HAN
 from shotcaller.domain.scripts.labels import SPEECH, role_of
+from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.text.headings import Heading
 from shotcaller.domain.scripts.text.marks import take_time
 from shotcaller.domain.scripts.text.rows import Row
 from shotcaller.domain.scripts.words import fold, has
 
-_LABELS = re.compile(r"(?:^|(?<=[ ;|,。.(【\[]))([^ :;|,。.(【\[\]】]{1,12}+)[:】\]]")
+_LABELS = lazy(r"(?:^|(?<=[ ;|,。.(【\[]))([^ :;|,。.(【\[\]】]{1,12}+)[:】\]]")
 _SENTENCE_CHARACTERS = 10
 _SENTENCE_WORDS = 6
 

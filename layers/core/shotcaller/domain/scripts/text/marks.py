@@ -2,13 +2,12 @@
 
 import re
 
-from shotcaller.domain.scripts.assembly.pieces import is_escaped
-from shotcaller.domain.scripts.assembly.stamps import SPAN, TIME, read_stamp
 from shotcaller.domain.scripts.labels import role_of, split_label
 from shotcaller.domain.scripts.lazy import lazy
+from shotcaller.domain.scripts.stamps import SPAN, TIME, read_stamp
 from shotcaller.domain.scripts.text.headings import Heading, list_item
 from shotcaller.domain.scripts.text.rows import Row, cut
-from shotcaller.domain.scripts.words import QUOTATION, fold, has, letters
+from shotcaller.domain.scripts.words import QUOTATION, fold, has, is_escaped, letters
 
 SEPARATORS = " \t\u3000:：|｜,，;；、·/→—–-"
 

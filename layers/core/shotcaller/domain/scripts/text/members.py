@@ -4,16 +4,17 @@ import re
 from collections.abc import Iterator, Mapping
 
 from shotcaller.domain.reply.words import is_key, tidy
-from shotcaller.domain.scripts.assembly.stamps import read_stamp
 from shotcaller.domain.scripts.labels import SPEECH, role_of
+from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.model import Field
+from shotcaller.domain.scripts.stamps import read_stamp
 from shotcaller.domain.scripts.text.headings import Heading, named_heading
 from shotcaller.domain.scripts.text.rows import Row
 from shotcaller.domain.scripts.words import fold, has
 
 _DEEPEST = 12
-_VOICE = re.compile(r"voice(?:[ _]?style)?|配音(?:风格|要求)")
-_OF_FILM = re.compile(r"visual|camera|shot(?![a-z])|^shot|cinematography|画面|镜|景别")
+_VOICE = lazy(r"voice(?:[ _]?style)?|配音(?:风格|要求)")
+_OF_FILM = lazy(r"visual|camera|shot(?![a-z])|^shot|cinematography|画面|镜|景别")
 
 
 def is_too_deep(value: object, depth: int = 0) -> bool:

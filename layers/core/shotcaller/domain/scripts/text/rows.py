@@ -5,23 +5,19 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 
-from shotcaller.domain.scripts.assembly.pieces import ESCAPE, is_escaped
-from shotcaller.domain.scripts.words import rows_of
+from shotcaller.domain.scripts.lazy import lazy
+from shotcaller.domain.scripts.words import ESCAPE, is_escaped, rows_of
 
-_INVISIBLE = re.compile(r"[\ufeff\u200b\u2060]")
-_RULE = re.compile(
-    r"(?:`{3,}+|~{3,}+)(?:text|txt|plaintext|markdown|md|srt|vtt|jsonc?|ya?ml)?|[-=*_—─━·. ]{3,}+"
-)
+_INVISIBLE = lazy(r"[\ufeff\u200b\u2060]")
+_RULE = lazy(r"(?:`{3,}+|~{3,}+)(?:text|txt|plaintext|markdown|md|srt|vtt|jsonc?|ya?ml)?|[-=*_—─━·. ]{3,}+")
 # Bullets, with Word's private ones, and emoji.
 _ORNAMENTS = (
     r"•·●○◆◇■□▪▶►▸➤※\uf0a7\uf0b7\uf0d8\u23e9-\u23fa\u2600-\u27bf\u2b50\ufe0f\u200d\U0001f300-\U0001faff"
 )
-_OPENING = re.compile(rf"(?:[\s>{_ORNAMENTS}]|#++(?![\d:：])|[-*+–—](?=\s)|-(?=[^\x00-\x7f]))*+")
-_EMPHASIS = re.compile(
-    r"\*{2,3}|(?<!\w)__(?=\w)|(?<=[^\W_])__(?!\w)|(?<![\w*])\*(?=[^\s*])|(?<=[^\s*])\*(?![\w*])"
-)
-_ESCAPED_TITLE = re.compile(r"[\[【][^\]】]{1,12}[\]】] ?\\")
-_KEYCAP = re.compile(r"(?<=\d)\ufe0f?\u20e3")
+_OPENING = lazy(rf"(?:[\s>{_ORNAMENTS}]|#++(?![\d:：])|[-*+–—](?=\s)|-(?=[^\x00-\x7f]))*+")
+_EMPHASIS = lazy(r"\*{2,3}|(?<!\w)__(?=\w)|(?<=[^\W_])__(?!\w)|(?<![\w*])\*(?=[^\s*])|(?<=[^\s*])\*(?![\w*])")
+_ESCAPED_TITLE = lazy(r"[\[【][^\]】]{1,12}[\]】] ?\\")
+_KEYCAP = lazy(r"(?<=\d)\ufe0f?\u20e3")
 
 
 @dataclass(frozen=True, slots=True)

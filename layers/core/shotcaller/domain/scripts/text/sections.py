@@ -6,12 +6,11 @@ from itertools import pairwise
 
 from shotcaller.domain.language import detect_language, say
 from shotcaller.domain.problems import Problem
-from shotcaller.domain.scripts.assembly import assemble
-from shotcaller.domain.scripts.assembly.pieces import is_escaped
-from shotcaller.domain.scripts.assembly.stamps import read_stamp
+from shotcaller.domain.scripts.assembly.script import assemble
 from shotcaller.domain.scripts.labels import SPEECH, is_film_wide, role_of, split_label
 from shotcaller.domain.scripts.model import Field, Shot
 from shotcaller.domain.scripts.reading import Doubt, Variant
+from shotcaller.domain.scripts.stamps import read_stamp
 from shotcaller.domain.scripts.text.afterword import (
     afterword,
     afterword_in,
@@ -24,7 +23,7 @@ from shotcaller.domain.scripts.text.headings import Heading, named_heading
 from shotcaller.domain.scripts.text.layouts import Layout
 from shotcaller.domain.scripts.text.rows import Row, as_notes
 from shotcaller.domain.scripts.text.tracks import with_tracks
-from shotcaller.domain.scripts.words import excerpt, fold, has, is_placeholder, term
+from shotcaller.domain.scripts.words import excerpt, fold, has, is_escaped, is_placeholder, term
 
 _SECTION_ROWS = 4
 # Characters of notes, over all the scripts that share them.

@@ -1,9 +1,9 @@
 """Finding a shot list that is written as JSON or YAML. Every key that is no shot's is a note."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.text.headings import Heading
 from shotcaller.domain.scripts.text.indented import opens_yaml, read_yaml
 from shotcaller.domain.scripts.text.layouts import Layout
@@ -19,8 +19,8 @@ from shotcaller.domain.scripts.text.members import (
 from shotcaller.domain.scripts.text.rows import Row, read_rows
 from shotcaller.domain.scripts.words import has
 
-_JSON = re.compile(r"""(?m)(?:^[ \t]*+|(?<=[:：]) ?)(?=(?:\[\s*+)?\{\s*+(?:["']|//|\w++:))""")
-_LIST = re.compile(r"(?m)^ *+- ++[^\W\dA-Z][\w ]{0,39}+:.*+\n +[^\W\d][\w ]{0,39}+:")
+_JSON = lazy(r"""(?m)(?:^[ \t]*+|(?<=[:：]) ?)(?=(?:\[\s*+)?\{\s*+(?:["']|//|\w++:))""")
+_LIST = lazy(r"(?m)^ *+- ++[^\W\dA-Z][\w ]{0,39}+:.*+\n +[^\W\d][\w ]{0,39}+:")
 
 _Found = tuple[list[str], list[Heading]]
 

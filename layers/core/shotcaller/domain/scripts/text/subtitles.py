@@ -1,23 +1,21 @@
 """SRT and WebVTT. A cue is a shot, and what it says without a label is spoken."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
 from shotcaller.domain.language import HAN, detect_language, say
-from shotcaller.domain.scripts.assembly import assemble
+from shotcaller.domain.scripts.assembly.script import assemble
 from shotcaller.domain.scripts.labels import role_of, split_label
+from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.model import Field
 from shotcaller.domain.scripts.reading import Doubt, RawShot, Variant
 from shotcaller.domain.scripts.text.rows import Row, as_notes
 from shotcaller.domain.scripts.words import ASIDE
 
 _CODE = r"\d{1,2}(?::\d\d){1,2}(?:[.,]\d{1,3})?"
-_TIMING = re.compile(
-    rf"({_CODE} {{0,3}}--> {{0,3}}{_CODE})(?: [a-z]{{1,12}}:\S{{1,20}}| [XY][12]:\d{{1,5}})*+"
-)
-_VOICE = re.compile(r"<v(?:\.\w{1,20})? ([^<>]{1,40})>")
-_TAG = re.compile(r"</?(?:[ibuvc]|font)(?:[ .][^<>]{0,80})?>|\{\\[^{}]{1,40}\}|<[\d:.]{5,12}>")
+_TIMING = lazy(rf"({_CODE} {{0,3}}--> {{0,3}}{_CODE})(?: [a-z]{{1,12}}:\S{{1,20}}| [XY][12]:\d{{1,5}})*+")
+_VOICE = lazy(r"<v(?:\.\w{1,20})? ([^<>]{1,40})>")
+_TAG = lazy(r"</?(?:[ibuvc]|font)(?:[ .][^<>]{0,80})?>|\{\\[^{}]{1,40}\}|<[\d:.]{5,12}>")
 
 
 def read_subtitles(rows: list[Row]) -> Variant | None:

@@ -1,21 +1,21 @@
 """Lines tied to their shot by its number or time: `文案2：…`, or a list below all the shots."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from shotcaller.domain.scripts.assembly.stamps import COUNT, Stamp, read_count, read_stamp
 from shotcaller.domain.scripts.labels import SPEECH, role_of, split_label
+from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.model import Field
 from shotcaller.domain.scripts.reading import Doubt
+from shotcaller.domain.scripts.stamps import COUNT, Stamp, read_count, read_stamp
 from shotcaller.domain.scripts.text.headings import Heading, list_item, named_heading
 from shotcaller.domain.scripts.text.layouts import Layout
 from shotcaller.domain.scripts.text.marks import SEPARATORS, leads_with_time, take_time, time_heading
 from shotcaller.domain.scripts.text.rows import Row
 from shotcaller.domain.scripts.words import fold
 
-_NUMBERED = re.compile(rf"(\D{{1,24}}?) ?({COUNT})")
+_NUMBERED = lazy(rf"(\D{{1,24}}?) ?({COUNT})")
 _TRACKS = (*SPEECH, "unspoken")
 
 
