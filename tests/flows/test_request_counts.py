@@ -13,9 +13,9 @@ def test_a_turns_requests_grow_with_neither_its_reply_nor_its_history(rig, user,
     assert short == long
 
 
-def test_four_round_trips_stand_before_the_model_and_one_of_them_writes_the_run(rig, user, model):
+def test_three_round_trips_stand_before_the_model_and_one_of_them_writes_the_run(rig, user, model):
     before = []
     model.otherwise = lambda body: before.extend(calls) or (model.default_text,)
     with recorded() as calls:
         user.hear(clientTurnId="first")
-    assert [call.operation for call in before] == ["GetItem", "BatchGetItem", "TransactWriteItems", "GetItem"]
+    assert [call.operation for call in before] == ["GetItem", "BatchGetItem", "TransactWriteItems"]

@@ -59,6 +59,10 @@ class ModelHealth(Record):
     def resting(self, now: datetime) -> bool:
         return self.resting_until is not None and now < self.resting_until
 
+    def resting_after(self, now: datetime) -> Mishap | None:
+        """The error that opened the breaker, while it is open."""
+        return self.last_error if self.resting(now) else None
+
     def recent(self, now: datetime) -> tuple[Tally, ...]:
         return tuple(tally for tally in self.tallies if now - tally.minute < WINDOW)
 

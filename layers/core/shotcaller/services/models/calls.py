@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from shotcaller.domain.language import Language, say
-from shotcaller.domain.ledger.health import Mishap, Source
+from shotcaller.domain.ledger.health import Mishap, ModelHealth, Source
 from shotcaller.domain.ledger.runs import ModelUsage
 from shotcaller.domain.slots import ChatSlot
 from shotcaller.ports.chat import (
@@ -50,7 +50,9 @@ class _Unusable(ChatFailure):
 
 
 class Calls:
-    def __init__(self, deps: Models) -> None:
+    def __init__(self, deps: Models, just_read: ModelHealth | None = None) -> None:
+        """`just_read` saves the first call of that model a round trip."""
+        self._just_read = {just_read.id: just_read} if just_read else {}
         self._deps = deps
         self._shared = deps if isinstance(deps, ChatDeps) else None
         self._failed: dict[Source, tuple[str, str]] = {}
@@ -66,7 +68,7 @@ class Calls:
     async def first(self, slot: ChatSlot, work: Callable[[Seat], Awaitable[T]]) -> T:
         """The work of the slot's first model that raises no `ChatFailure`. Raises one if all do."""
         for seat in (self._deps.chat or {}).get(slot, ()):
-            if self._shared and (mishap := await asyncio.to_thread(resting_after, self._shared, seat.source)):
+            if mishap := await self._resting_after(seat):
                 self._failed.setdefault(seat.source, ("models.resting", mishap.message))
                 continue
             try:
@@ -177,6 +179,13 @@ class Calls:
                         finish = chunk
                     case Usage(read, wrote):
                         self._count(seat, read=read, wrote=wrote)
+
+    async def _resting_after(self, seat: Seat) -> Mishap | None:
+        if not self._shared:
+            return None
+        if health := self._just_read.pop(seat.source.id, None):
+            return health.resting_after(self._shared.now())
+        return await asyncio.to_thread(resting_after, self._shared, seat.source)
 
     async def _note(self, seat: Seat, mishap: Mishap | None) -> None:
         if self._shared:

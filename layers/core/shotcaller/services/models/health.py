@@ -21,12 +21,10 @@ def health_of(deps: Deps, source: Source) -> ModelHealth:
 
 
 def resting_after(deps: Deps, source: Source) -> Mishap | None:
-    """The error that opened the model's breaker, while it is open."""
     try:
-        health = health_of(deps, source)
+        return health_of(deps, source).resting_after(deps.now())
     except Unavailable:
         return None
-    return health.last_error if health.resting(deps.now()) else None
 
 
 def note_call(deps: Deps, source: Source, mishap: Mishap | None) -> None:

@@ -36,7 +36,7 @@ class Decided:
 
 
 async def decide(deps: TurnDeps, ours: Ours, emit: Emit) -> Decided:
-    turn, rules, calls = ours.turn, ours.intent.route, Calls(deps)
+    turn, rules, calls = ours.turn, ours.intent.route, Calls(deps, ours.health)
     if handed := await handed_to_review(deps, ours, emit):
         outcome = conclude(handed, turn, ours.intent, deps.catalogue)
         return Decided(ours.intent, outcome, Routing(ours.intent.situation, _verdict(rules)), ())

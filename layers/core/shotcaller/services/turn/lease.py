@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from shotcaller.domain.ledger.conversations import Conversation
+from shotcaller.domain.ledger.health import ModelHealth
 from shotcaller.domain.ledger.runs import Run, Step
 from shotcaller.domain.problems import Problem
 from shotcaller.domain.turns.intent import Intent
@@ -39,13 +40,17 @@ class Lease:
 
 @dataclass(frozen=True, slots=True)
 class Ours:
-    """This request writes the reply. It has no lease when the run could not be written."""
+    """This request writes the reply. It has no lease when the run could not be written.
+
+    `health` is the reply model's, where it came with the turn's first read.
+    """
 
     owner: str
     turn: Turn
     context: Context
     intent: Intent
     lease: Lease | None
+    health: ModelHealth | None = None
 
 
 @dataclass(frozen=True, slots=True)

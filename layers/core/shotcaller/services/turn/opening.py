@@ -12,6 +12,7 @@ from shotcaller.domain.ledger import endings
 from shotcaller.domain.ledger.analyses import Video
 from shotcaller.domain.ledger.beginnings import new_conversation, new_run
 from shotcaller.domain.ledger.conversations import Conversation
+from shotcaller.domain.ledger.health import ModelHealth
 from shotcaller.domain.ledger.library import LibraryHead
 from shotcaller.domain.ledger.preferences import Preferences
 from shotcaller.domain.ledger.records import Record, new_id
@@ -31,6 +32,7 @@ from shotcaller.ports.errors import Unavailable
 from shotcaller.ports.ledger import Key
 from shotcaller.services import library
 from shotcaller.services.documents import stash
+from shotcaller.services.models.health import health_of
 from shotcaller.services.products import product_context
 from shotcaller.services.records import is_id, owned, transact
 from shotcaller.services.turn.answers import answered
@@ -92,9 +94,13 @@ def _opened(deps: TurnDeps, user_id: str, run_id: str, request: TurnRequest) -> 
         keys.append((Run, run_id))
     if request.conversation_id and is_id(request.conversation_id):
         keys.append((Conversation, request.conversation_id))
+    if writer := deps.chat["reply"][0].source if deps.chat else None:
+        keys.append((ModelHealth, writer.id))
     ahead = read_ahead(deps, *keys)
-    run = ahead.ledger.get(Run, run_id) if request.client_turn_id else None
-    return _repeated(deps, run, request) if run else _begun(ahead, user_id, run_id, request)
+    if request.client_turn_id and (run := ahead.ledger.get(Run, run_id)):
+        return _repeated(deps, run, request)
+    ours = _begun(ahead, user_id, run_id, request)
+    return replace(ours, health=health_of(ahead, writer)) if writer else ours
 
 
 def _repeated(deps: TurnDeps, run: Run, request: TurnRequest) -> Opening:
