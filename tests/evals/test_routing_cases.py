@@ -9,8 +9,8 @@ import pytest
 
 from shotcaller.domain.language import HAN, detect_language
 from shotcaller.domain.routing.decision import RemakeRoute, Target
+from shotcaller.domain.routing.grammar.reading import read
 from shotcaller.domain.routing.lexicon import fold
-from shotcaller.domain.routing.reading import read
 from shotcaller_ops.cli.cases import situation_of
 from shotcaller_ops.cli.evaluate import read_cases, score
 

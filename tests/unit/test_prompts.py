@@ -173,10 +173,10 @@ def test_skills_steer_the_turn():
     drama = skill("drama", video_type="multi_role_drama", preferred_mode="story", preferred_workflow="story")
     both = chosen(talk, skill("any"), drama)
 
-    assert (both.mode, both.workflow, both.remake_route) == ("story", "story", "flexible")
+    assert (both.mode_with(None), both.workflow, both.remake_route) == ("story", "story", "flexible")
     assert both.conflict == (talk, drama)
     alike = chosen(talk, replace(talk, id="again"), skill("any"))
-    assert (alike.mode, alike.mode_with("standard"), alike.conflict) == ("script", "standard", ())
+    assert (alike.mode_with(None), alike.mode_with("standard"), alike.conflict) == ("script", "standard", ())
 
 
 def test_each_missing_input_has_a_question_and_each_cause_its_words():

@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from shotcaller.domain.routing.rules import UNSURE
+from shotcaller.domain.routing.routes import UNSURE
 from shotcaller_ops.cli.evaluate import evaluate
 from shotcaller_ops.cli.route import route_lines
 

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from shotcaller import packs
 from shotcaller.domain.routing.decision import Situation
+from shotcaller.domain.routing.grammar.reading import _parse
 from shotcaller.domain.routing.lexicon import fold, term
 from shotcaller.domain.routing.mentions import mentions
-from shotcaller.domain.routing.reading import parse
 from shotcaller.domain.routing.rules import route
 from shotcaller.domain.routing.vocabulary import grammar, policy
 
@@ -19,7 +19,7 @@ BUSY = Situation(images=1, has_script=True, videos=1, last_task="execution_video
 
 def forget():
     grammar.cache_clear()
-    parse.cache_clear()
+    _parse.cache_clear()
 
 
 @pytest.fixture

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from shotcaller.domain.draft.passage import Passage
-from shotcaller.domain.routing.acts import Act
+from shotcaller.domain.routing.grammar.acts import Act
+from shotcaller.domain.routing.grammar.reading import read
 from shotcaller.domain.routing.lexicon import fold, term, tidy
-from shotcaller.domain.routing.reading import parse
 from shotcaller.domain.routing.tokens import Tokens, all_are, any_is, at
 from shotcaller.domain.routing.wishes import MARK
 
@@ -34,7 +34,7 @@ def find_asks(message: str) -> list[Ask]:
     asks: list[Ask] = []
     # The 做 of 我们做家具的 tells the user's trade.
     trades = {label.end() for label in term("wares_label").finditer(fold(tidy(message)))}
-    for act in parse(message)[3]:
+    for act in read(message).acts:
         ask = _ask(act) if act.verb.is_a("doing") and (act.verb.latin or act.verb.end not in trades) else None
         if ask and (not asks or asks[-1].noun[1] <= ask.verb[0]):
             asks.append(ask)

@@ -1,5 +1,7 @@
 """What holds for a whole film or picture. Each line opens with our words, never a user's or an operator's."""
 
+from dataclasses import replace
+
 from shotcaller import packs
 from shotcaller.domain.draft.wording import Wording
 from shotcaller.domain.language import Language
@@ -22,6 +24,10 @@ def notes(wording: Wording, skills: tuple[Skill, ...], images: int) -> list[str]
     if wording.category:
         lines.append(_entry(wording, wording.category, wording.filming.get(wording.language, "")))
     return [*lines, *(_entry(wording, skill) for skill in skills)]
+
+
+def with_note(script: Script, note: str) -> Script:
+    return replace(script, notes="\n".join(filter(None, (script.notes, note))))
 
 
 def request_in(script: Script, language: Language) -> str:

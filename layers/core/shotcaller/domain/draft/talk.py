@@ -12,37 +12,15 @@ _BLANK = (
 )
 # One of these anywhere shows that a clause is talk.
 _TALK = (
-    *(
-        "speaker",
-        "hearer",
-        "recipient",
-        "polite",
-        "fronting",
-        "wh",
-        "asking",
-        "query",
-        "tag",
-        "negator",
-        "excess",
-    ),
+    *("speaker", "hearer", "recipient", "polite", "fronting", "wh", "asking", "query", "tag"),
+    *("negator", "excess"),
     *("soundtrack", "subtitle", "part", "earlier", "rank", "becoming_verb", "price", "remake", "extract"),
 )
 # So does one of these as its first word.
 _OPENS_TALK = (
     *("verb", "approval", "comparative", "keep", "looking", "inspired", "basis", "except", "not", "hold"),
-    *(
-        "pronoun",
-        "copula",
-        "condition",
-        "cancel",
-        "undo",
-        "start_over",
-        "ought",
-        "again",
-        "coverb",
-        "hearsay",
-    ),
-    "praise",
+    *("pronoun", "copula", "condition", "cancel", "undo", "start_over", "ought", "again", "coverb"),
+    *("hearsay", "praise"),
 )
 
 

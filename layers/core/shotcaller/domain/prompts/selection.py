@@ -32,10 +32,6 @@ class Selection:
     category_source: CategorySource | None = None
     warnings: tuple[PromptWarning, ...] = ()
 
-    @property
-    def mode(self) -> Mode | None:
-        return self.mode_with(None)
-
     def mode_with(self, asked: Mode | None) -> Mode | None:
         """`story` wins a conflict; failing that, the mode asked for."""
         modes = [mode for mode in (asked, *(skill.preferred_mode for skill in self.skills)) if mode]

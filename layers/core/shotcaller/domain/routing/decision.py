@@ -1,3 +1,5 @@
+"""What the router is told, and what it answers."""
+
 from dataclasses import dataclass
 from typing import Literal
 
@@ -17,6 +19,7 @@ TaskMode = Literal["new", "continue", "revise", "confirm", "cancel"]
 RemakeRoute = Literal["ask", "original", "flexible", "script", "generate"]
 Target = Literal["action", "atmosphere", "background", "character", "clothing", "product", "subtitle"]
 Workflow = Literal["story", "reference_video_remake", "script_to_video"]
+Output = Literal["image", "video", "script"]
 Refusal = Literal["safety", "permission"]
 Tier = Literal["rules", "fast_model", "model"]
 
@@ -58,5 +61,5 @@ class Route:
 class Mention:
     """Earlier work that a message points at. `ordinal` counts from 1, or back from -1 for "the last one"."""
 
-    what: Literal["image", "video", "script"] | None = None
+    what: Output | None = None
     ordinal: int | None = None

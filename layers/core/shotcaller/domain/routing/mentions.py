@@ -1,10 +1,9 @@
 """What a message says about earlier work."""
 
-from typing import Literal
-
 from shotcaller.domain.routing.decision import Mention
+from shotcaller.domain.routing.grammar.objects import named
 from shotcaller.domain.routing.lexicon import fold, tidy, unquoted
-from shotcaller.domain.routing.tokens import Token, Tokens, any_is, at, tokenise
+from shotcaller.domain.routing.tokens import Token, Tokens, any_is, at, preceding, tokenise
 
 # A noun stands within this many tokens of the word that points at it.
 _REACH = 6
@@ -26,7 +25,7 @@ def mentions(message: str) -> tuple[Mention, ...]:
 def starts_over(message: str) -> bool:
     tokens = _tokens(message)
     return any(
-        token.is_a("start_over") and not any_is(tokens[max(0, index - 3) : index], "negator", "hearsay")
+        token.is_a("start_over") and not any_is(preceding(tokens, index, 3), "negator", "hearsay")
         for index, token in enumerate(tokens)
     )
 
@@ -41,7 +40,7 @@ def _mention_at(tokens: Tokens, index: int) -> tuple[Mention | None, int]:
     if token.is_a("pronoun"):
         return Mention(), index + 1
     if token.is_a("image", "video") and _is_label(tokens, index + 1):
-        return Mention(_kind(token), int(following.value)), index + 2
+        return Mention(named(token), int(following.value)), index + 2
     ordinal, start = _ordinal(tokens, index)
     definite = token.is_a("definite") and following.is_a("output")
     if ordinal is None and not token.is_a("pointer") and not definite:
@@ -77,7 +76,7 @@ def _pointed_at(tokens: Tokens, start: int, ordinal: int | None) -> tuple[Mentio
     if noun.is_a("part", "counted") and (not noun.is_a("script") or (ordinal or 0) > 0):
         return None, end + 1
     if noun.is_a("output"):
-        return Mention(_kind(noun), ordinal), end + 1
+        return Mention(named(noun), ordinal), end + 1
     if noun.is_a("one", "version"):
         return Mention(None, ordinal), end + 1
     if any_is(phrase, "image_classifier") and not noun.is_a("unknown"):
@@ -100,7 +99,3 @@ def _stands_alone(phrase: Tokens, following: Token) -> bool:
     if phrase[0].latin:
         return phrase[0].is_a("pointer") and following.is_a("edge", "mark", "filler", "into", "again")
     return any_is(phrase, "classifier", "de") and not following.is_a("unknown", "plain", "target")
-
-
-def _kind(noun: Token) -> Literal["image", "video", "script"]:
-    return "script" if noun.is_a("script") else "image" if noun.is_a("image") else "video"

@@ -3,13 +3,14 @@
 from dataclasses import replace
 from typing import cast
 
+from shotcaller.domain.draft.notes import with_note
 from shotcaller.domain.language import Language, say
 from shotcaller.domain.planning import check_params
 from shotcaller.domain.plans import MAX_ITEMS
 from shotcaller.domain.problems import Problem
 from shotcaller.domain.routing.follow_ups import adds_direction
 from shotcaller.domain.turns.intent import Intent
-from shotcaller.domain.turns.questions import about_intent, about_skills
+from shotcaller.domain.turns.questions import about_skills, option_card
 from shotcaller.domain.turns.readings import mentions
 from shotcaller.domain.turns.turn import Context, Turn
 from shotcaller.domain.turns.written import Written, refusal
@@ -50,8 +51,7 @@ def unchanged(turn: Turn, intent: Intent) -> Written | None:
         return None
     warnings: tuple[str, ...] = ()
     if decided.reason not in ("parameters", "undo") and adds_direction(intent.request):
-        note = say("script.request", language, text=intent.brief.request)
-        script = replace(script, notes="\n".join(filter(None, (script.notes, note))))
+        script = with_note(script, say("script.request", language, text=intent.brief.request))
         warnings = (say("turn.added_to_notes", language),)
     degraded = intent.work is not None and intent.work.degraded
     reply = say("turn.undone" if decided.reason == "undo" else "turn.as_written", language)
@@ -89,7 +89,7 @@ def _not_found(turn: Turn, intent: Intent, context: Context) -> Written | None:
 def _question(turn: Turn, intent: Intent) -> Written | None:
     decided, language = intent.route, turn.language
     if decided.reason == "low_confidence":
-        return about_intent(language)
+        return option_card("intent", language)
     if decided.reason == "no_subject":
         return Written("clarify", say("turn.what_subject", language))
     if decided.reason == "no_source" or (decided.action == "video_edit" and not intent.video_id):

@@ -8,9 +8,8 @@ from shotcaller.domain.language import Language, say
 from shotcaller.domain.problems import Problem
 from shotcaller.domain.remakes.asked import Asked, read_asked
 from shotcaller.domain.remakes.model import Change, Remake, SourceVideo
-from shotcaller.domain.routing.lexicon import fold
 from shotcaller.domain.turns.intent import Intent
-from shotcaller.domain.turns.questions import about_change, about_remake
+from shotcaller.domain.turns.questions import about_change, option_card, option_picked
 from shotcaller.domain.turns.turn import Turn
 from shotcaller.domain.turns.written import Written, refusal
 
@@ -18,7 +17,7 @@ from shotcaller.domain.turns.written import Written, refusal
 def settled_by_source(turn: Turn, intent: Intent, source: SourceVideo, analysis: Analysis) -> Written | None:
     decided, language = intent.route, turn.language
     if decided.remake_route == "ask" or (decided.action is None and turn.video_id and not turn.answers):
-        return about_remake(language)
+        return option_card("remake", language)
     if decided.remake_route == "script":
         return _extracted(analysis, language)
     return _remake(turn, intent, source, analysis) if decided.edits_source else None
@@ -39,9 +38,9 @@ def asked_of(turn: Turn, intent: Intent) -> Asked:
     fresh = len(turn.references) if _earlier(intent) else len(intent.references)
     images = range(len(intent.references) - fresh + 1, len(intent.references) + 1)
     # What is typed in answer to the option card was not routed with the request, so has no targets yet.
-    options = {*map(fold, (card := about_remake(turn.language)).options), *card.option_ids}
-    typed = [one.answer for one in turn.answers if one.about == "remake"]
-    typed = [text for text in typed if fold(text.strip()) not in options]
+    typed = [
+        one.answer for one in turn.answers if one.about == "remake" and not option_picked(one, turn.language)
+    ]
     return read_asked(
         "\n".join((intent.request, *typed)), () if typed else intent.route.targets, images, answers
     )

@@ -2,11 +2,13 @@
 
 import json
 import math
+from dataclasses import replace
 
 from shotcaller.domain.reply.events import Meta
 from shotcaller.domain.reply.loose_json import read_value
 from shotcaller.domain.reply.meta import read_meta
 from shotcaller.domain.routing.decision import Action, RemakeRoute, Route, Situation, TaskMode, TaskType, Tier
+from shotcaller.domain.routing.routes import refused
 
 MAX_TOKENS = 256
 TEMPERATURE = 0.1
@@ -50,7 +52,7 @@ def verdict(said: Meta, situation: Situation, tier: Tier, confidence: float, rea
     """A model's decision as a route. No model can confirm or cancel, or follow up on nothing."""
     action, kind = said.action or "reply", said.kind
     if said.refusal:
-        return Route("reply", "chat", "new", False, confidence, said.refusal, tier, refusal=said.refusal)
+        return replace(refused(said.refusal), confidence=confidence, tier=tier)
     modes: dict[str | None, TaskMode] = {"continue": "continue", "revise": "revise"}
     task_mode = modes.get(said.mode, "new") if situation.has_script and action != "reply" else "new"
     same_as_before = kind is None and task_mode != "new" and situation.last_task == "execution_image"

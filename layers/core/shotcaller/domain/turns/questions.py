@@ -11,6 +11,7 @@ from shotcaller.domain.language import Language, say
 from shotcaller.domain.ledger.runs import Interrupt
 from shotcaller.domain.prompts.entries import Input, Skill
 from shotcaller.domain.prompts.selection import Selection, missing_inputs, question_for
+from shotcaller.domain.routing import routes
 from shotcaller.domain.routing.decision import Route, Situation, Target
 from shotcaller.domain.routing.lexicon import fold
 from shotcaller.domain.scripts.canonical import parse_script, render_script
@@ -19,46 +20,38 @@ from shotcaller.domain.turns.readings import route
 from shotcaller.domain.turns.turn import Answer, Turn
 from shotcaller.domain.turns.written import Written
 
-_INTENTS = {
-    "video": Route("generate", "execution_video", "new", True, 1.0, "video"),
-    "image": Route("generate", "execution_image", "new", True, 1.0, "image"),
-    "script": Route("script", "prompt_only", "new", False, 1.0, "script"),
-    "chat": Route("reply", "chat", "new", False, 1.0, "option"),
-}
-_REMAKES = {
-    "original": Route(
-        "video_edit", "execution_video", "new", True, 1.0, "video_edit", remake_route="original"
-    ),
-    "flexible": Route(
-        "video_edit", "execution_video", "new", True, 1.0, "video_edit", remake_route="flexible"
-    ),
-    "script": Route("script", "analysis_only", "new", False, 1.0, "remake_script", remake_route="script"),
-    "generate": Route("generate", "execution_video", "new", True, 1.0, "inspired", remake_route="generate"),
+# The options of a card, by their ids.
+_CARDS: dict[str, dict[str, Route]] = {
+    "intent": {
+        "video": routes.VIDEO,
+        "image": routes.IMAGE,
+        "script": routes.SCRIPT,
+        "chat": routes.chat("option"),
+    },
+    "remake": {
+        "original": routes.video_edit("original"),
+        "flexible": routes.video_edit("flexible"),
+        "script": routes.REMAKE_SCRIPT,
+        "generate": routes.INSPIRED,
+    },
 }
 _LIST_MARK = re.compile(r"[,;，；、\n]")
 
 
-def about_intent(language: Language) -> Written:
-    options = tuple(say(f"question.{name}", language) for name in _INTENTS)
+def option_card(about: str, language: Language) -> Written:
+    """Asks which `intent` was meant, or which `remake`."""
+    ids, prefix = tuple(_CARDS[about]), "remake_" if about == "remake" else ""
+    options = tuple(say(f"question.{prefix}{name}", language) for name in ids)
     return Written(
-        "clarify",
-        say("question.intent", language),
-        options=options,
-        option_ids=tuple(_INTENTS),
-        about="intent",
+        "clarify", say(f"question.{about}", language), options=options, option_ids=ids, about=about
     )
 
 
-def about_remake(language: Language) -> Written:
-    """The option card. Each option's id is the remake route that it leads to."""
-    options = tuple(say(f"question.remake_{name}", language) for name in _REMAKES)
-    return Written(
-        "clarify",
-        say("question.remake", language),
-        options=options,
-        option_ids=tuple(_REMAKES),
-        about="remake",
-    )
+def option_picked(answer: Answer, language: Language) -> str | None:
+    """The id of the card's option that the answer names, by its label or by that id."""
+    card, said = option_card(answer.about, language), fold(answer.answer.strip())
+    options = zip(card.option_ids, card.options, strict=True)
+    return next((name for name, label in options if said in (name, fold(label))), None)
 
 
 def about_change(target: Target, language: Language) -> Written:
@@ -88,14 +81,11 @@ def is_option(message: str, question: Interrupt) -> bool:
 def chosen_route(turn: Turn) -> Route | None:
     """What the user said that they meant, when asked."""
     for answer in reversed(turn.answers):
-        if answer.about in ("intent", "remake"):
-            routes, prefix = (_INTENTS, "") if answer.about == "intent" else (_REMAKES, "remake_")
-            labels = {fold(say(f"question.{prefix}{name}", turn.language)): name for name in routes}
+        if answer.about in _CARDS:
             typed = route(answer.answer, Situation(images=1, videos=int(answer.about == "remake")))
-            said = fold(answer.answer.strip())
-            return routes.get(
-                labels.get(said) or (said if said in routes else typed.remake_route or typed.reason)
-            )
+            name = option_picked(answer, turn.language) or typed.remake_route or typed.reason
+            chosen = _CARDS[answer.about].get(name)
+            return chosen and replace(chosen, confidence=1.0)
     return None
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from shotcaller.domain.params import Params, ProductContext
 from shotcaller.domain.routing.decision import RemakeRoute, Route, Situation
-from shotcaller.domain.routing.rules import UNSURE
+from shotcaller.domain.routing.routes import UNSURE
 from shotcaller.domain.turns.answering import is_bare_yes_or_no
 from shotcaller.domain.turns.batching import as_batch
 from shotcaller.domain.turns.heard import Heard

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from shotcaller.domain.analysis.model import Analysis
 from shotcaller.domain.draft.angles import Angle, angle_of, direction_note
-from shotcaller.domain.draft.notes import request_in
+from shotcaller.domain.draft.notes import request_in, with_note
 from shotcaller.domain.language import Language
 from shotcaller.domain.params import Params
 from shotcaller.domain.scripts.likeness import bag, likeness
@@ -119,5 +119,4 @@ def kept_variant(turn: Turn, several: Several, place: int) -> Variant:
 
 
 def _directed(script: Script, direction: str, language: Language) -> Script:
-    note = direction_note(direction, language) if direction else ""
-    return replace(script, notes="\n".join(filter(None, (script.notes, note))))
+    return with_note(script, direction_note(direction, language)) if direction else script

@@ -1,6 +1,6 @@
 """Where a message's clauses end."""
 
-from shotcaller.domain.routing.tokens import Token, Tokens, any_is, at
+from shotcaller.domain.routing.tokens import Token, Tokens, any_is, at, preceding
 
 # The comma of "a fun, upbeat ad" is within this many tokens of its noun.
 _REACH = 10
@@ -35,9 +35,7 @@ def _after_space(tokens: Tokens, index: int) -> bool:
 
 def _between_adjectives(tokens: Tokens, comma: int) -> bool:
     before = tokens[comma - 1]
-    adjective = (
-        before.latin and before.is_a("unknown") and any_is(tokens[max(0, comma - 5) : comma], "indefinite")
-    )
+    adjective = before.latin and before.is_a("unknown") and any_is(preceding(tokens, comma, 5), "indefinite")
     opens_clause = at(tokens, comma + 1).is_a("doing", "determiner", "idle", "negator", "not", "contrast")
     describes = adjective or before.is_a("manner", "wish", "de")
     return describes and not opens_clause and _noun_ahead(tokens, comma)

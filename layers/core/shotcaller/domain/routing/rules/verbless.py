@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from shotcaller.domain.routing import routes
-from shotcaller.domain.routing.acts import Act
-from shotcaller.domain.routing.asides import stands_alone
+from shotcaller.domain.routing.checks.subjects import shows_subject
+from shotcaller.domain.routing.checks.surroundings import stands_alone
 from shotcaller.domain.routing.decision import Route
-from shotcaller.domain.routing.orders import new_work
-from shotcaller.domain.routing.reading import Reading
-from shotcaller.domain.routing.subjects import shows_subject
-from shotcaller.domain.routing.things import Thing, read_thing
+from shotcaller.domain.routing.grammar.acts import Act
+from shotcaller.domain.routing.grammar.objects import Thing, read_thing
+from shotcaller.domain.routing.grammar.reading import Reading
+from shotcaller.domain.routing.rules.orders import new_work
 from shotcaller.domain.routing.tokens import Tokens, all_are, any_is, at
 
 # A brief names what it wants within this many clauses.

@@ -3,11 +3,11 @@
 from itertools import pairwise
 
 from shotcaller.domain.routing import routes
-from shotcaller.domain.routing.asides import only_judges, takes_back
+from shotcaller.domain.routing.checks.surroundings import only_judges, takes_back
 from shotcaller.domain.routing.decision import RemakeRoute, Route
-from shotcaller.domain.routing.orders import prompts_an_image
-from shotcaller.domain.routing.reading import Reading
-from shotcaller.domain.routing.revisions import numbers_a_shot
+from shotcaller.domain.routing.grammar.reading import Reading
+from shotcaller.domain.routing.rules.orders import prompts_an_image
+from shotcaller.domain.routing.rules.revisions import numbers_a_shot
 from shotcaller.domain.routing.targets import read_changes
 from shotcaller.domain.routing.tokens import Tokens, all_are, any_is, at, preceding
 

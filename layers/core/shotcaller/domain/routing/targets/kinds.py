@@ -3,7 +3,7 @@
 from typing import get_args
 
 from shotcaller.domain.routing.decision import Target
-from shotcaller.domain.routing.stances import NOUNS, is_change
+from shotcaller.domain.routing.targets.pieces import NOUNS, is_change
 from shotcaller.domain.routing.tokens import Token, Tokens, all_are, any_is, at, position
 
 

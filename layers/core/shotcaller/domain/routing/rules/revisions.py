@@ -1,11 +1,10 @@
-"""Changes to the work in hand."""
+"""Changes to the script or the plan in hand."""
 
 from shotcaller.domain.routing import numerals, routes
-from shotcaller.domain.routing.acts import Act
-from shotcaller.domain.routing.asides import takes_back
+from shotcaller.domain.routing.checks.amounts import counts_several
 from shotcaller.domain.routing.decision import Route
-from shotcaller.domain.routing.reading import Reading
-from shotcaller.domain.routing.things import counts_several
+from shotcaller.domain.routing.grammar.acts import Act
+from shotcaller.domain.routing.grammar.reading import Reading
 from shotcaller.domain.routing.tokens import Tokens, all_are, any_is, at, preceding
 
 
@@ -21,7 +20,7 @@ def parameters(reading: Reading) -> Route | None:
     if only_states or any(act.makes == "image" for act in reading.orders):
         return None
     if reading.situation.pending_plan:
-        return routes.revision("parameters") if any(map(_approves, reading.clauses)) else routes.REPRICE
+        return routes.revision("parameters") if any(map(approves, reading.clauses)) else routes.REPRICE
     if reading.orders or reading.ordered("generate"):
         return None
     return routes.revision("parameters" if reading.has_draft else "change")
@@ -33,7 +32,7 @@ def _may_ask_to_wait(tokens: Tokens) -> bool:
     return len(words) == 1 and words[0].is_a("seconds") and numerals.number(words[0].text) == 1
 
 
-def _approves(clause: Tokens) -> bool:
+def approves(clause: Tokens) -> bool:
     """可以 approves in 可以，但改成10秒, and only asks in 可以改成10秒吗."""
     if all_are(clause, "opener"):
         return any_is(clause, "approval", "praise")
@@ -73,18 +72,18 @@ def _may_concern_the_whole(reading: Reading) -> bool:
     discards = reading.has("remove") and reading.only("cancelling_only", "remove", "coverb")
     adjusts = reading.has("wish", "unit", "format") or any_is(reading.tokens[-1:], "number")
     return discards or (
-        reading.situation.pending_plan and adjusts and not any(map(_approves, reading.clauses))
+        reading.situation.pending_plan and adjusts and not any(map(approves, reading.clauses))
     )
 
 
 def asks_change(reading: Reading) -> bool:
-    if any(map(_edits, reading.acts)):
+    if any(map(is_edit, reading.acts)):
         return True
     elsewhere = reading.ordered("errand") or reading.has("hearsay", "price", "outright")
     return (reading.has("part") or not elsewhere) and any(map(_finds_fault, reading.statements))
 
 
-def _edits(act: Act) -> bool:
+def is_edit(act: Act) -> bool:
     if act.makes == "video" and act.verb.is_a("convert"):
         return False
     if act.verb.is_a("edit"):
@@ -167,41 +166,3 @@ def numbers_a_shot(tokens: Tokens) -> bool:
         if labelled or any_is(preceding(tokens, index, 3), "rank", "ordinal", "earlier"):
             return True
     return False
-
-
-def image_edit(reading: Reading) -> Route | None:
-    """A change to an uploaded picture. After other work, the words do not say which is meant."""
-    situation = reading.situation
-    if not situation.images or situation.videos or reading.questions or not _retouches(reading):
-        return None
-    if reading.has("video", "script", "seconds", "elsewhere", "part", "action", "motion", "errand"):
-        return None
-    if reading.has_draft and not reading.has("image"):
-        return None
-    may_undress = reading.has("remove") and reading.has("clothing")
-    return routes.UNSURE if reading.has_work or may_undress else routes.IMAGE
-
-
-def _swaps_the_file(act: Act) -> bool:
-    """As in 换一张图."""
-    return act.verb.is_a("replace") and any_is(act.rest[:2], "image_classifier")
-
-
-def _retouches(reading: Reading) -> bool:
-    """Deleting the picture itself, or adding it to a cart, changes nothing in it."""
-    edits = reading.ordered("edit", "dress") or [act for act in reading.ordered("causing") if _edits(act)]
-    if not edits or _swaps_the_file(edits[0]) or any(map(takes_back, reading.clauses)):
-        return False
-    if reading.has("retouch", "target", "attribute", "comparative", "becoming_verb"):
-        return True
-    if edits[0].verb.is_a("placing") and not any_is(edits[0].rest, "locating"):
-        # "Put it aside"
-        return False
-    inner = not all_are(edits[0].rest[:2], "reference", "image", "preposition", "idle") or reading.has(
-        "inside", "de"
-    )
-    return (
-        reading.has_subject
-        and not reading.has("owner")
-        and (inner or edits[0].verb.is_a("causing", "convert"))
-    )

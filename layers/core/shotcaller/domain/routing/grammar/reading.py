@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from shotcaller.domain.routing import clauses
-from shotcaller.domain.routing.acts import Act, read_acts
 from shotcaller.domain.routing.decision import Situation
+from shotcaller.domain.routing.grammar import clauses
+from shotcaller.domain.routing.grammar.acts import Act, read_acts
+from shotcaller.domain.routing.grammar.objects import named
 from shotcaller.domain.routing.lexicon import fold, tidy, unquoted
-from shotcaller.domain.routing.things import named
 from shotcaller.domain.routing.tokens import EDGE, Tokens, all_are, any_is, position, preceding, tokenise
 from shotcaller.domain.routing.vocabulary import policy
 from shotcaller.domain.routing.wishes import find_wishes
@@ -15,6 +15,7 @@ from shotcaller.domain.routing.wishes import find_wishes
 _WORK = ("prompt_only", "execution_image", "execution_video", "workflow_followup")
 # How many tokens may stand between "a" and its noun.
 _MODIFIERS = 6
+_NOTHING_IN_HAND = Situation()
 
 
 @dataclass(frozen=True)
@@ -116,12 +117,12 @@ class Reading:
         return {*products, *filter(None, map(_unwanted, self.clauses))}
 
 
-def read(message: str, situation: Situation) -> Reading:
-    return Reading(*parse(message), situation)
+def read(message: str, situation: Situation = _NOTHING_IN_HAND) -> Reading:
+    return Reading(*_parse(message), situation)
 
 
 @lru_cache(maxsize=8)
-def parse(message: str) -> tuple[Tokens, Tokens, tuple[Tokens, ...], tuple[Act, ...]]:
+def _parse(message: str) -> tuple[Tokens, Tokens, tuple[Tokens, ...], tuple[Act, ...]]:
     """A turn reads its message several times. All of this is immutable, and depends on the words alone."""
     folded = fold(tidy(message))
     text = unquoted(folded)

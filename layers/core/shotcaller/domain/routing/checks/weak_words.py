@@ -1,7 +1,7 @@
 """Whether an order's object is surely ours. A clip may be for hair, and a photo that is needed may exist."""
 
-from shotcaller.domain.routing.acts import Act
-from shotcaller.domain.routing.reading import Reading
+from shotcaller.domain.routing.grammar.acts import Act
+from shotcaller.domain.routing.grammar.reading import Reading
 from shotcaller.domain.routing.tokens import Token, any_is
 
 

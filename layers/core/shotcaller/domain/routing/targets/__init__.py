@@ -3,9 +3,16 @@
 from dataclasses import dataclass
 from typing import get_args
 
-from shotcaller.domain.routing.changed import changed_in, class_of
 from shotcaller.domain.routing.decision import Target
-from shotcaller.domain.routing.stances import NOUNS, Piece, directs, is_unwanted, read_pieces, sets_manner
+from shotcaller.domain.routing.targets.kinds import changed_in, class_of
+from shotcaller.domain.routing.targets.pieces import (
+    NOUNS,
+    Piece,
+    directs,
+    is_unwanted,
+    read_pieces,
+    sets_manner,
+)
 from shotcaller.domain.routing.tokens import Tokens, all_are, any_is
 
 

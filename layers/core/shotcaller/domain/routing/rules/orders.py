@@ -3,15 +3,15 @@
 from itertools import pairwise, takewhile
 
 from shotcaller.domain.routing import routes
-from shotcaller.domain.routing.acts import Act
-from shotcaller.domain.routing.amounts import amount_ordered
-from shotcaller.domain.routing.asides import is_only_order, stands_alone
+from shotcaller.domain.routing.checks.amounts import amount_ordered
+from shotcaller.domain.routing.checks.subjects import may_have_subject, shows_subject
+from shotcaller.domain.routing.checks.surroundings import is_only_order, stands_alone
+from shotcaller.domain.routing.checks.weak_words import is_commission
 from shotcaller.domain.routing.decision import Route, TaskType
-from shotcaller.domain.routing.evidence import is_commission
-from shotcaller.domain.routing.reading import Reading
-from shotcaller.domain.routing.revisions import numbers_a_shot
-from shotcaller.domain.routing.subjects import may_have_subject, shows_subject
-from shotcaller.domain.routing.things import Product, Thing
+from shotcaller.domain.routing.grammar.acts import Act
+from shotcaller.domain.routing.grammar.objects import Product, Thing
+from shotcaller.domain.routing.grammar.reading import Reading
+from shotcaller.domain.routing.rules.revisions import numbers_a_shot
 from shotcaller.domain.routing.tokens import Tokens, all_are, any_is
 
 

@@ -3,7 +3,7 @@
 from itertools import pairwise
 from typing import Literal
 
-from shotcaller.domain.routing.things import Thing
+from shotcaller.domain.routing.grammar.objects import Thing
 from shotcaller.domain.routing.tokens import EDGE, Tokens, all_are, any_is, at, position, preceding
 
 Amount = Literal["one", "many", "unclear"]
@@ -128,3 +128,15 @@ def _for_each(clause: Tokens, index: int) -> bool:
     made = verb is not None or any_is(counted, "video_classifier")
     one_each = any_is(counted, "number") and any_is(counted, "classifier")
     return made and one_each and not any_is(ahead, "part", "unit", "counted")
+
+
+def counts_several(tokens: Tokens) -> bool:
+    return any(
+        token.is_a("bulk") or (token.is_many and _is_amount(tokens, index))
+        for index, token in enumerate(tokens)
+    )
+
+
+def _is_amount(tokens: Tokens, index: int) -> bool:
+    """Not the 3 of 第3个 or "3 seconds"."""
+    return not at(tokens, index - 1).is_a("rank") and not at(tokens, index + 1).is_a("unit", "wish")

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from shotcaller.domain.routing.decision import Output
 from shotcaller.domain.routing.tokens import Token, Tokens, any_is, at
 
-Product = Literal["video", "image", "script", "other"]
+Product = Output | Literal["other"]
 # No noun stands further than this many tokens from its verb.
 _REACH = 48
 # 写一个生成视频的提示词 has one.
@@ -53,18 +54,6 @@ def read_thing(clause: Tokens, start: int) -> Thing:
         if found.firm and token.is_a("output"):
             break
     return found
-
-
-def counts_several(tokens: Tokens) -> bool:
-    return any(
-        token.is_a("bulk") or (token.is_many and _is_amount(tokens, index))
-        for index, token in enumerate(tokens)
-    )
-
-
-def _is_amount(tokens: Tokens, index: int) -> bool:
-    """Not the 3 of 第3个 or "3 seconds"."""
-    return not at(tokens, index - 1).is_a("rank") and not at(tokens, index + 1).is_a("unit", "wish")
 
 
 def _leaves_phrase(clause: Tokens, index: int, start: int) -> bool:
@@ -127,5 +116,5 @@ def _product(words: Tokens, earlier: Thing) -> Product | None:
     return named(head)
 
 
-def named(noun: Token) -> Product:
+def named(noun: Token) -> Output:
     return "script" if noun.is_a("script") else "image" if noun.is_a("image") else "video"

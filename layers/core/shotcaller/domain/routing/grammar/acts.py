@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from shotcaller.domain.routing.moods import NEAR, Lead, Mood, mood_of
-from shotcaller.domain.routing.things import Product, Thing, named, read_thing
+from shotcaller.domain.routing.grammar.moods import NEAR, Lead, Mood, mood_of
+from shotcaller.domain.routing.grammar.objects import Product, Thing, named, read_thing
 from shotcaller.domain.routing.tokens import Token, Tokens, all_are, any_is, at, position, preceding
 
 
 @dataclass(frozen=True, slots=True)
 class Act:
+    """The verb at `index` in its clause. `thing` is its object."""
+
     clause: Tokens
     index: int
     mood: Mood

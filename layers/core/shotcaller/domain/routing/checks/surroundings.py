@@ -4,10 +4,10 @@ Before the order a message may tell its story, but ask for nothing else. After i
 the film: one that turns to the talk itself, to other people or to another day may take the order back.
 """
 
-from shotcaller.domain.routing.acts import Act
-from shotcaller.domain.routing.reading import Reading
-from shotcaller.domain.routing.things import Thing
-from shotcaller.domain.routing.tokens import Tokens, all_are, any_is, position
+from shotcaller.domain.routing.grammar.acts import Act
+from shotcaller.domain.routing.grammar.objects import Thing
+from shotcaller.domain.routing.grammar.reading import Reading
+from shotcaller.domain.routing.tokens import Tokens, all_are, any_is, position, preceding
 
 # A message of this many clauses is a brief, whose people may say and ask what they like.
 _BRIEF = 6
@@ -81,7 +81,7 @@ def only_judges(clause: Tokens) -> bool:
         any_is(said[-2:], "verdict") and not any_is(said[-1:], "de", "target")
     ):
         return True
-    told = any(token.latin and token.is_a("past") for token in clause[max(0, index - 4) : index])
+    told = any(token.latin and token.is_a("past") for token in preceding(clause, index, 4))
     return clause[index].is_a("remake") and (told or any_is(said[:1], "auxiliary"))
 
 

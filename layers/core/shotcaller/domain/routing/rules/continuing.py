@@ -3,10 +3,10 @@
 from itertools import pairwise
 
 from shotcaller.domain.routing import routes
-from shotcaller.domain.routing.acts import Act
+from shotcaller.domain.routing.checks.amounts import counts_several
 from shotcaller.domain.routing.decision import Route
-from shotcaller.domain.routing.reading import Reading
-from shotcaller.domain.routing.things import counts_several
+from shotcaller.domain.routing.grammar.acts import Act
+from shotcaller.domain.routing.grammar.reading import Reading
 from shotcaller.domain.routing.tokens import Tokens, all_are, any_is, position, preceding
 
 

@@ -8,7 +8,7 @@ from typing import Any, get_args
 from shotcaller import packs
 from shotcaller.domain.routing import routes
 from shotcaller.domain.routing.decision import Refusal, Route
-from shotcaller.domain.routing.reading import Reading
+from shotcaller.domain.routing.grammar.reading import Reading
 from shotcaller.domain.routing.tokens import Tokens, any_is, at
 
 

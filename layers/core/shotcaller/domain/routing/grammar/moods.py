@@ -3,7 +3,7 @@
 from itertools import pairwise, takewhile
 from typing import Literal
 
-from shotcaller.domain.routing.things import Thing
+from shotcaller.domain.routing.grammar.objects import Thing
 from shotcaller.domain.routing.tokens import Token, Tokens, all_are, any_is, at, position, preceding
 
 # `told` is somebody's story, a habit or the past.

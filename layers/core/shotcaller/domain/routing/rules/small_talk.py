@@ -3,10 +3,10 @@
 from itertools import pairwise
 
 from shotcaller.domain.routing import routes
-from shotcaller.domain.routing.acts import Act
 from shotcaller.domain.routing.decision import Route
-from shotcaller.domain.routing.reading import Reading
-from shotcaller.domain.routing.talk import CONVERSATIONAL
+from shotcaller.domain.routing.grammar.acts import Act
+from shotcaller.domain.routing.grammar.reading import Reading
+from shotcaller.domain.routing.rules.questions import CONVERSATIONAL
 from shotcaller.domain.routing.tokens import all_are, any_is
 
 

@@ -4,24 +4,25 @@ The first rule that speaks decides. A rule that meets its kind of message and ca
 so that no later rule mistakes the message for its own.
 """
 
-from shotcaller.domain.routing import (
+from shotcaller.domain.routing.decision import Route, Situation
+from shotcaller.domain.routing.grammar.reading import Reading, read
+from shotcaller.domain.routing.routes import UNSURE
+from shotcaller.domain.routing.rules import (
+    analysis,
     answers,
-    onward,
+    continuing,
+    image_edits,
+    negations,
     orders,
+    questions,
     refusals,
     remakes,
-    remarks,
     revisions,
-    talk,
-    terse,
+    small_talk,
+    verbless,
 )
-from shotcaller.domain.routing.decision import Route, Situation
-from shotcaller.domain.routing.reading import Reading, read
-from shotcaller.domain.routing.routes import UNSURE
 from shotcaller.domain.routing.tokens import any_is
 from shotcaller.domain.routing.wishes import read_params
-
-__all__ = ["UNSURE", "route"]
 
 _RULES = (
     refusals.refusal,
@@ -29,20 +30,20 @@ _RULES = (
     answers.starting_over,
     answers.cancelling,
     answers.approving,
-    answers.holding_back,
-    talk.price_question,
+    negations.holding_back,
+    questions.price_question,
     remakes.with_source,
-    talk.analysis,
+    analysis.analysis,
     revisions.parameters,
-    onward.more_of_the_same,
-    onward.from_script,
+    continuing.more_of_the_same,
+    continuing.from_script,
     remakes.without_source,
     orders.ordered,
-    revisions.image_edit,
+    image_edits.image_edit,
     revisions.change,
-    terse.brief,
-    talk.question,
-    remarks.small_talk,
+    verbless.brief,
+    questions.question,
+    small_talk.small_talk,
 )
 
 

@@ -5,8 +5,8 @@ A word that we do not know may as well be praise or haste, so it counts only whe
 
 from collections.abc import Iterator
 
-from shotcaller.domain.routing.reading import Reading
-from shotcaller.domain.routing.things import Thing
+from shotcaller.domain.routing.grammar.objects import Thing
+from shotcaller.domain.routing.grammar.reading import Reading
 from shotcaller.domain.routing.tokens import Token, Tokens, any_is, at, position
 
 _ADJECTIVE_ENDINGS = ("ful", "ive", "ous", "ish", "less", "able", "ible", "ly", "ing", "ed", "est", "worthy")
