@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from shotcaller.services.deps import Fault
-from shotcaller.services.runs import change_run
+from shotcaller.services.records import change_run
 from shotcaller_functions.http import streaming
 from shotcaller_functions.http.routes import events
 from tests.support.rig import Crash

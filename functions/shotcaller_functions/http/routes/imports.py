@@ -16,7 +16,7 @@ from shotcaller.services.scripts.claims import claims_to_check
 from shotcaller.services.scripts.exports import with_ids
 from shotcaller.services.scripts.files import Reading, about, read_file
 from shotcaller.services.scripts.importing import Imported, completed
-from shotcaller.services.scripts.revisions import replace_script
+from shotcaller.services.scripts.revisions import adopt
 from shotcaller.services.turn.deps import TurnDeps
 from shotcaller.services.uploads import read_upload
 from shotcaller_functions.http.bodies import Body, GivenScript, Id
@@ -107,10 +107,8 @@ def _view(
     for shot in (shot for view in views for shot in view.shots):
         shot.dialogue_verbatim, shot.duration_from_source = True, shot.seconds is not None
     for shot, source in zip(views[0].shots, imported.provenance, strict=False):
-        shot.dialogue_verbatim, shot.duration_from_source = (
-            source.dialogue_verbatim,
-            source.duration_from_source,
-        )
+        shot.dialogue_verbatim = source.dialogue_verbatim
+        shot.duration_from_source = source.duration_from_source
     pack = claims_to_check(deps)
     risky = (
         about(v, claim.worded(language), language) for v in variants for claim in find_claims(v.script, pack)
@@ -120,7 +118,7 @@ def _view(
         scripts=views,
         batch_draft=BatchDraft(scripts=[view.text for view in views]) if len(views) > 1 else None,
         missing=[name for name in known if name not in {variant.id for variant in variants}],
-        revision=_adopted(deps, conversation, variants) if conversation else None,
+        revision=adopt(deps, conversation, variants) if conversation else None,
         warnings=[*imported.warnings, *risky],
     )
 
@@ -129,13 +127,3 @@ def _match(variant: Variant, known: dict[str, Script]) -> Match:
     if variant.id not in known:
         return "new"
     return "unchanged" if known[variant.id] == variant.script else "changed"
-
-
-def _adopted(deps: TurnDeps, conversation: Conversation, variants: list[Variant]) -> int | None:
-    """A lone script becomes the conversation's. Of several, only the one that was exported from it does."""
-    own = [variant for variant in variants if len(variants) == 1 or variant.id == conversation.variant_id]
-    if not own:
-        return None
-    return replace_script(
-        deps, conversation.owner, conversation.id, own[0].script, "brought", None
-    ).script_revision

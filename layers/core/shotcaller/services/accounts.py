@@ -19,7 +19,7 @@ from shotcaller.domain.ledger.accounts import (
 from shotcaller.domain.ledger.records import new_id
 from shotcaller.domain.problems import Problem
 from shotcaller.services.deps import Deps
-from shotcaller.services.records import existing, is_id, transact
+from shotcaller.services.records import existing, is_id, transact, update
 
 
 def new_api_key() -> str:
@@ -44,12 +44,7 @@ def open_account(deps: Deps, key_id: str, credits: Pools, role: Role, name: str 
 
 
 def change_account(deps: Deps, user_id: str, **changes: Any) -> Account:
-    def attempt() -> Account:
-        account = replace(existing(deps, Account, user_id), **changes)
-        deps.ledger.commit(account)
-        return account
-
-    return transact(attempt)
+    return update(deps, lambda: existing(deps, Account, user_id), lambda old: replace(old, **changes))
 
 
 def listed_account(deps: Deps, account: Account) -> Account:

@@ -7,7 +7,7 @@ from shotcaller.domain.ledger.preferences import Preferences
 from shotcaller.domain.params import Params
 from shotcaller.domain.planning import check_params
 from shotcaller.services.deps import Deps
-from shotcaller.services.records import transact
+from shotcaller.services.records import update
 
 
 def preferences_of(deps: Deps, user_id: str) -> Preferences:
@@ -24,8 +24,4 @@ def forget(deps: Deps, user_id: str) -> Preferences:
 
 
 def _change(deps: Deps, user_id: str, change: Callable[[Preferences], Preferences]) -> Preferences:
-    def attempt() -> Preferences:
-        deps.ledger.commit(changed := change(preferences_of(deps, user_id)))
-        return changed
-
-    return transact(attempt)
+    return update(deps, lambda: preferences_of(deps, user_id), change)

@@ -8,7 +8,7 @@ from shotcaller.domain.ledger.records import new_id
 from shotcaller.domain.params import ProductContext
 from shotcaller.domain.problems import Problem
 from shotcaller.services.deps import Deps
-from shotcaller.services.records import owned, transact
+from shotcaller.services.records import owned, transact, update
 
 
 def save_product(deps: Deps, user_id: str, context: ProductContext) -> Product:
@@ -23,13 +23,10 @@ def save_product(deps: Deps, user_id: str, context: ProductContext) -> Product:
 
 
 def change_product(deps: Deps, user_id: str, product_id: str, fields: dict[str, Any]) -> Product:
-    def attempt() -> Product:
-        old = owned(deps, Product, product_id, user_id)
-        new = replace(old, context=_named(replace(old.context, **fields)), updated_at=deps.now())
-        deps.ledger.commit(new)
-        return new
+    def changed(old: Product) -> Product:
+        return replace(old, context=_named(replace(old.context, **fields)), updated_at=deps.now())
 
-    return transact(attempt)
+    return update(deps, lambda: owned(deps, Product, product_id, user_id), changed)
 
 
 def delete_product(deps: Deps, user_id: str, product_id: str) -> None:

@@ -17,14 +17,13 @@ from shotcaller.ports.workflow import Workflow
 from shotcaller.services.deps import Deps
 from shotcaller.services.generation.worker import Worker
 from shotcaller.services.prune import prune
-from shotcaller.services.records import existing
+from shotcaller.services.records import change_run, existing
 from shotcaller.services.recovery.listing import Lists
 from shotcaller.services.recovery.looking import look
 from shotcaller.services.recovery.rulings import apply_ruling, give_up
 from shotcaller.services.recovery.searches import track
 from shotcaller.services.review.upkeep import tend_reviews
 from shotcaller.services.rounds import Round, in_turn
-from shotcaller.services.runs import change_run
 from shotcaller.services.tasks import change_task
 from shotcaller.services.telemetry import Metric, measure
 from shotcaller.services.webhooks.sending import dispatch_due

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 
-from shotcaller.domain.ledger.runs import Step
+from shotcaller.domain.ledger.runs import Run, Step
 from shotcaller.domain.ledger.tasks import Task
 from shotcaller.domain.problems import Problem
 from shotcaller.ports.errors import Unavailable
@@ -51,6 +51,21 @@ def log_after(deps: Deps, kind: type[ItemT], record_id: str, seq: int, at_a_time
         if len(items) < at_a_time:
             return
         seq = max(items[-1].seq, seq + len(items))
+
+
+def update(deps: Deps, read: Callable[[], R], change: Callable[[R], R]) -> R:
+    """Change one record in a transaction, and give it as it then stands. No change is no write."""
+
+    def attempt() -> R:
+        if (after := change(before := read())) != before:
+            deps.ledger.commit(after)
+        return after
+
+    return transact(attempt)
+
+
+def change_run(deps: Deps, run_id: str, change: Callable[[Run], Run]) -> Run:
+    return update(deps, lambda: existing(deps, Run, run_id), change)
 
 
 def transact(attempt: Callable[[], T], *, through_outages_for: float = 0) -> T:

@@ -1,12 +1,11 @@
 """Ending a run."""
 
-from collections.abc import Callable
-
 from shotcaller.domain.ledger import endings
 from shotcaller.domain.ledger.runs import Run
 from shotcaller.domain.ledger.tasks import Task
 from shotcaller.services.deps import Deps
-from shotcaller.services.records import existing, transact
+from shotcaller.services.records import change_run as change_run
+from shotcaller.services.records import existing
 from shotcaller.services.review.steering import cancel_review, is_review, leave_review
 
 
@@ -24,13 +23,3 @@ def complete_run(deps: Deps, user_id: str, run_id: str) -> Run:
     if is_review(deps, user_id, run_id):
         return leave_review(deps, user_id, run_id).run
     return change_run(deps, run_id, lambda run: endings.completed(run, deps.now()))
-
-
-def change_run(deps: Deps, run_id: str, change: Callable[[Run], Run]) -> Run:
-    def attempt() -> Run:
-        before = existing(deps, Run, run_id)
-        if (after := change(before)) != before:
-            deps.ledger.commit(after)
-        return after
-
-    return transact(attempt)

@@ -10,7 +10,7 @@ from shotcaller.domain.ledger.batches import STAGGER, Batch
 from shotcaller.domain.ledger.tasks import Task
 from shotcaller.domain.plans import MAX_ITEMS
 from shotcaller.services.deps import Deps
-from shotcaller.services.records import existing, transact
+from shotcaller.services.records import existing, update
 
 
 def wait_for_turn(deps: Deps, task: Task) -> None:
@@ -18,13 +18,12 @@ def wait_for_turn(deps: Deps, task: Task) -> None:
     if not (member := task.member) or task.status != "queued":
         return
 
-    def book() -> datetime:
-        before = existing(deps, Batch, member.batch_id)
-        if (batch := before.with_turn(member.item_id, deps.now())) != before:
-            deps.ledger.commit(batch)
-        return batch.turns[member.item_id]
-
-    time.sleep(_seconds_until(deps, transact(book)))
+    batch = update(
+        deps,
+        lambda: existing(deps, Batch, member.batch_id),
+        lambda old: old.with_turn(member.item_id, deps.now()),
+    )
+    time.sleep(_seconds_until(deps, batch.turns[member.item_id]))
 
 
 def seconds_to_last_turn(deps: Deps, task: Task) -> float:

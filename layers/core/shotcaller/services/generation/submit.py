@@ -91,9 +91,8 @@ def _claim(worker: Worker, task: Task, index: int, inputs: Inputs) -> tuple[Clai
             replace(segment, status="claimed", claim=claim, inputs=inputs), worker.now()
         )
 
-    return claim, change_task(worker, task.id, change, through_outages_for=_CLAIM_PATIENCE_SECONDS).segments[
-        index
-    ]
+    after = change_task(worker, task.id, change, through_outages_for=_CLAIM_PATIENCE_SECONDS)
+    return claim, after.segments[index]
 
 
 def _record(worker: Worker, task: Task, index: int, claim: Claim, outcome: CreateOutcome) -> Segment:

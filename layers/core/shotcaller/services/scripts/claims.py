@@ -8,7 +8,7 @@ from shotcaller.domain.scripts.claims import ClaimPack, checked, shipped_claims
 from shotcaller.ports.errors import Unavailable
 from shotcaller.services.deps import Deps
 from shotcaller.services.documents import fetch, stash
-from shotcaller.services.records import transact
+from shotcaller.services.records import update
 
 logger = logging.getLogger(__name__)
 
@@ -16,8 +16,8 @@ _ID = "current"
 
 
 def stored_claims(deps: Deps) -> ClaimPack:
-    head = deps.ledger.get(ClaimsHead, _ID)
-    return fetch(deps, ClaimPack, head.pack) if head and head.pack else shipped_claims()
+    pack = _head(deps).pack
+    return fetch(deps, ClaimPack, pack) if pack else shipped_claims()
 
 
 def claims_to_check(deps: Deps) -> ClaimPack:
@@ -32,9 +32,9 @@ def claims_to_check(deps: Deps) -> ClaimPack:
 def save_claims(deps: Deps, pack: ClaimPack | None) -> ClaimPack:
     """None goes back to the shipped pack."""
     payload = stash(deps, "claims", checked(pack)) if pack else None
-
-    def attempt() -> None:
-        deps.ledger.commit(replace(deps.ledger.get(ClaimsHead, _ID) or ClaimsHead(id=_ID), pack=payload))
-
-    transact(attempt)
+    update(deps, lambda: _head(deps), lambda head: replace(head, pack=payload))
     return pack or shipped_claims()
+
+
+def _head(deps: Deps) -> ClaimsHead:
+    return deps.ledger.get(ClaimsHead, _ID) or ClaimsHead(id=_ID)

@@ -10,6 +10,7 @@ from shotcaller.domain.ledger.runs import Run
 from shotcaller.domain.params import Params
 from shotcaller.domain.problems import Problem
 from shotcaller.domain.scripts.model import Script
+from shotcaller.domain.scripts.reading import Variant
 from shotcaller.services.deps import Deps
 from shotcaller.services.documents import fetch, stash
 from shotcaller.services.records import existing, owned, transact
@@ -39,6 +40,15 @@ def replace_script(
         return conversation.with_work(work, conversation.script_topic(), cause, deps.now())
 
     return _revise(deps, user_id, conversation_id, seen, replaced)
+
+
+def adopt(deps: Deps, conversation: Conversation, variants: list[Variant]) -> int | None:
+    """A lone script becomes the conversation's; of several, the one exported from it. Gives its revision."""
+    own = [variant for variant in variants if len(variants) == 1 or variant.id == conversation.variant_id]
+    if not own:
+        return None
+    revised = replace_script(deps, conversation.owner, conversation.id, own[0].script, "brought", None)
+    return revised.script_revision
 
 
 def edit_script(

@@ -81,10 +81,8 @@ def _told(
 
 def _learnt(deps: Deps, owner: str, ours: Ours, outcome: Outcome) -> list[Preferences]:
     stated = ours.intent.stated
-    if not (outcome.plan and outcome.kind == "video" and not outcome.written.remake) or (
-        stated.ratio,
-        stated.audio,
-    ) == (None, None):
+    new_video = outcome.plan and outcome.kind == "video" and not outcome.written.remake
+    if not new_video or (stated.ratio is None and stated.audio is None):
         return []
     before = preferences_of(deps, owner)
     return [after] if (after := before.after(stated)) != before else []

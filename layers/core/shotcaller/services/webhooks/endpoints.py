@@ -8,7 +8,7 @@ from shotcaller.domain.ledger.webhooks import MOST_WEBHOOKS, Webhook, new_secret
 from shotcaller.domain.problems import Problem
 from shotcaller.ports.courier import Courier
 from shotcaller.services.deps import Deps
-from shotcaller.services.records import existing, owned, transact
+from shotcaller.services.records import existing, owned, transact, update
 
 
 def add_webhook(deps: Deps, courier: Courier, user_id: str, url: str) -> Webhook:
@@ -36,15 +36,12 @@ def webhooks_of(deps: Deps, user_id: str) -> list[Webhook]:
 def change_webhook(
     deps: Deps, courier: Courier, user_id: str, webhook_id: str, url: str | None, enabled: bool | None
 ) -> Webhook:
-    def attempt() -> Webhook:
-        old = owned(deps, Webhook, webhook_id, user_id)
+    def changed(old: Webhook) -> Webhook:
         if url:
             courier.check(url)
-        new = replace(old, url=url or old.url, enabled=old.enabled if enabled is None else enabled)
-        deps.ledger.commit(new)
-        return new
+        return replace(old, url=url or old.url, enabled=old.enabled if enabled is None else enabled)
 
-    return transact(attempt)
+    return update(deps, lambda: owned(deps, Webhook, webhook_id, user_id), changed)
 
 
 def delete_webhook(deps: Deps, user_id: str, webhook_id: str) -> None:

@@ -15,7 +15,7 @@ from shotcaller.ports.errors import Unavailable
 from shotcaller.ports.ledger import Conflict
 from shotcaller.ports.queue import LONGEST_DELAY_SECONDS
 from shotcaller.services.deps import Deps
-from shotcaller.services.records import owned, transact
+from shotcaller.services.records import owned, transact, update
 
 logger = logging.getLogger(__name__)
 
@@ -57,15 +57,12 @@ def deliver(deps: Deps, courier: Courier, delivery_id: str) -> Delivery | None:
 def send_again(deps: Deps, user_id: str, delivery_id: str) -> Delivery:
     """A failed notice starts its schedule anew, under the same id."""
 
-    def attempt() -> Delivery:
-        delivery = owned(deps, Delivery, delivery_id, user_id)
+    def anew(delivery: Delivery) -> Delivery:
         if delivery.status != "failed":
             raise Problem("webhook.not_failed")
-        delivery = replace(delivery, status="pending", attempts=0, due=deps.now())
-        deps.ledger.commit(delivery)
-        return delivery
+        return replace(delivery, status="pending", attempts=0, due=deps.now())
 
-    delivery = transact(attempt)
+    delivery = update(deps, lambda: owned(deps, Delivery, delivery_id, user_id), anew)
     dispatch(deps, [delivery.id])
     return delivery
 
