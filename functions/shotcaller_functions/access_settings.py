@@ -13,10 +13,8 @@ _DEFAULT_PORTS = {"http": 80, "https": 443}
 def _issuer(url: str) -> str:
     """Kept as written: a token's issuer must match to the last slash."""
     parts = urlsplit(url)
-    if not parts.hostname or parts.scheme not in (
-        "https",
-        "http" if is_loopback(parts.hostname) else "https",
-    ):
+    host = parts.hostname
+    if not (host and (parts.scheme == "https" or (parts.scheme == "http" and is_loopback(host)))):
         raise ValueError("must be an address that starts with https://")
     return url
 

@@ -23,8 +23,8 @@ AREAS = (
     *("tasks", "callbacks", "confirmations", "console", "public", "accounts", "uploads", "videos", "runs"),
     *("preferences", "products", "skills", "conversations", "history", "plans", "batches", "revisions"),
     *("scripts", "reviews", "documents", "webhooks", "erasure"),
-    *("admin_users", "admin_audit", "admin_runs", "admin_library", "admin_prompts", "admin_claims"),
-    *("providers", "recovery", "harvest", "dead_letters"),
+    *("admin.users", "admin.audit", "admin.runs", "admin.library", "admin.prompts", "admin.claims"),
+    *("admin.providers", "admin.recovery", "admin.harvest", "admin.dead_letters"),
 )
 
 

@@ -18,7 +18,7 @@ from shotcaller_functions.openapi import answers
 from shotcaller_functions.openapi.streams import Json, event_schemas
 
 # FastAPI names two models of one name by their modules.
-_QUALIFIED = re.compile(r"shotcaller_functions__(?:[a-z_]+__)?([a-z_]+)__([A-Z]\w+)")
+_QUALIFIED = re.compile(r"shotcaller_functions__(?:http__(?:routes__|views__)?)?([a-z_]+)__([A-Z]\w+)")
 
 
 @cache
@@ -45,7 +45,8 @@ def document() -> Json:
 
 
 def _renamed(drafted: Json) -> Json:
-    renamed: Json = json.loads(_QUALIFIED.sub(lambda name: to_pascal(name[1]) + name[2], json.dumps(drafted)))
+    text = _QUALIFIED.sub(lambda name: to_pascal(name[1].replace("__", "_")) + name[2], json.dumps(drafted))
+    renamed: Json = json.loads(text)
     return renamed
 
 

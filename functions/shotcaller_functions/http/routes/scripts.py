@@ -19,14 +19,7 @@ from shotcaller.services.records import owned
 from shotcaller.services.scripts.claims import claims_to_check
 from shotcaller.services.scripts.exports import export, with_ids
 from shotcaller.services.scripts.revisions import work_of
-from shotcaller_functions.http.bodies import (
-    Body,
-    GivenScript,
-    Id,
-    ParamsBody,
-    ScriptText,
-    Seconds,
-)
+from shotcaller_functions.http.bodies import Body, GivenScript, Id, ParamsBody, ScriptText, Seconds
 from shotcaller_functions.http.injected import Api, UserId
 from shotcaller_functions.http.variants import VariantBody
 from shotcaller_functions.http.views.base import Omitted

@@ -1,0 +1,1 @@
+"""The operators' routes. Each router depends on `require_operator`."""
