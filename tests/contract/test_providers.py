@@ -118,7 +118,7 @@ def test_a_video_arrives_as_ordered_and_its_link_is_not_sent_the_key(service, pr
     provider.download(provider.status(provider.create(order).provider_id).result_url, tmp_path / "result")
 
     with av.open(tmp_path / "result") as video:
-        picture = video.streams.video[0]
+        picture = video.streams.video[0].codec_context
         assert (video.duration, picture.width * 16) == (6 * av.time_base, picture.height * 9)
     assert "authorization" not in service.requests[-1].headers
 

@@ -3,7 +3,6 @@
 import re
 from dataclasses import replace
 
-from tests.doubles.server import Exchange
 from tests.doubles.video_service import RATIOS, Rejected, VideoService, fetch, require
 
 _SEEDANCE = re.compile(r"/bytedance/seedance-2\.0(?:/fast)?/(text|image|reference)-to-video")
@@ -12,10 +11,6 @@ _REQUEST = re.compile(r"/[^/]+/[^/]+/requests/([^/]+)(/status|/cancel|/response)
 _WORKING = {"queued": "IN_QUEUE", "running": "IN_PROGRESS"}
 _PLATFORM_ERRORS = {"runner_disconnected": 503, "request_timeout": 504, "client_cancelled": 499}
 _CANCELLED = {"code": "client_cancelled", "message": "The request was cancelled."}
-
-
-class _WithPut(Exchange):
-    do_PUT = Exchange.do_GET
 
 
 class FalDouble(VideoService):
@@ -28,10 +23,6 @@ class FalDouble(VideoService):
     busy_code = "concurrent_requests_limit"
     failure_code = "runner_disconnected"
     unsafe_code = "content_policy_violation"
-
-    def __enter__(self):
-        super().__enter__()._server.RequestHandlerClass = _WithPut
-        return self
 
     def reset(self):
         self.links, self.quiet_failures = {}, False

@@ -49,7 +49,7 @@ class Exchange(BaseHTTPRequestHandler):
             self.seen.left.set()
             self.drop()
 
-    do_POST = do_DELETE = do_GET
+    do_POST = do_PUT = do_DELETE = do_GET
 
     def handle(self):
         with suppress(ConnectionError):

@@ -65,7 +65,7 @@ def fetch(address):
         content = answer.content
     try:
         with av.open(io.BytesIO(content)) as container:
-            picture = container.streams.video[0]
+            picture = container.streams.video[0].codec_context
             return Media(picture.width, picture.height, (container.duration or 0) / av.time_base)
     except av.FFmpegError:
         raise Rejected("The file cannot be read.") from None

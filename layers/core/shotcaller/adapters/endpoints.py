@@ -1,8 +1,11 @@
 """Addresses, keys and answers of outside HTTP services, none of which can be trusted to be well formed."""
 
 import json
+import math
 import re
 import ssl
+from contextlib import suppress
+from datetime import UTC, datetime
 from functools import cache
 from ipaddress import ip_address
 from typing import Any
@@ -72,6 +75,22 @@ def dig(value: Any, *path: str | int) -> object:
 def text_at(value: object, *path: str | int) -> str:
     found = dig(value, *path)
     return found if isinstance(found, str) else ""
+
+
+def count_at(value: object, *path: str) -> int | None:
+    """A positive number, which may be sent as a string."""
+    found = dig(value, *path)
+    with suppress(ValueError, OverflowError):
+        if isinstance(found, str | int | float) and 0 < float(found) < math.inf:
+            return round(float(found))
+    return None
+
+
+def time_at(value: object, name: str, *, per_second: int = 1) -> datetime | None:
+    with suppress(ValueError, OverflowError, OSError):
+        if count := count_at(value, name):
+            return datetime.fromtimestamp(count / per_second, UTC)
+    return None
 
 
 def fit_to_show(text: str, api_key: str) -> str:

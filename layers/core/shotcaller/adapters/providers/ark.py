@@ -4,11 +4,9 @@ import uuid
 
 import httpx
 
-from shotcaller.adapters.endpoints import dig, text_at
+from shotcaller.adapters.endpoints import count_at, dig, text_at, time_at
 from shotcaller.adapters.providers.ark_bodies import image_body, video_body
-from shotcaller.adapters.providers.ark_errors import VERDICTS, read_error
-from shotcaller.adapters.providers.exchange import Answer
-from shotcaller.adapters.providers.notices import count_at, time_at
+from shotcaller.adapters.providers.ark_errors import VERDICTS
 from shotcaller.adapters.providers.remote import (
     NO_ID,
     NO_LINK,
@@ -42,6 +40,7 @@ _PAGE = 200
 
 class ArkProvider(RemoteProvider):
     has_list = True
+    _verdicts = VERDICTS
 
     def _create_request(self, order: Order) -> httpx.Request:
         path, body_of = (_IMAGES, image_body) if order.kind == "image" else (_TASKS, video_body)
@@ -56,14 +55,10 @@ class ArkProvider(RemoteProvider):
         task_id = text_at(body, "id")
         return Accepted(task_id) if TASK_ID.fullmatch(task_id) else NO_ID
 
-    def _not_accepted(self, answer: Answer) -> Refused | Unknown:
-        error = read_error(answer.body, self._api_key, f"HTTP {answer.status}")
-        return VERDICTS.of_create(answer.status, error)
-
     def _read(self, provider_id: str) -> ProviderStatus:
         answer = self._call("GET", f"{_TASKS}/{in_path(provider_id)}")
         if answer.status != httpx.codes.OK:
-            return NoNews(read_error(answer.body, self._api_key, f"HTTP {answer.status}").detail)
+            return self._failed_read(answer)
         match text_at(answer.body, "status"):
             case "queued":
                 return Working(started=False)
@@ -73,7 +68,7 @@ class ArkProvider(RemoteProvider):
                 url = text_at(answer.body, "content", "video_url")
                 return Made(url) if url else NO_LINK
             case "failed" | "expired" as status:
-                return VERDICTS.of_task(read_error(answer.body, self._api_key, f"the task {status}"))
+                return VERDICTS.of_task(self._complaint(answer.body, f"the task {status}"))
             case "cancelled":
                 return Stopped()
             case _:
@@ -85,7 +80,7 @@ class ArkProvider(RemoteProvider):
     def _find(self, task_id: str, order: Order) -> Sighting | NoNews:
         answer = self._call("GET", f"{_TASKS}/{in_path(task_id)}")
         if answer.status != httpx.codes.OK:
-            return NoNews(read_error(answer.body, self._api_key, f"HTTP {answer.status}").detail)
+            return self._failed_read(answer)
         return _sighting(answer.body) if text_at(answer.body, "id") == task_id else NO_STATUS
 
     def _list(self, model: str, page: int) -> Listing | NoNews:
@@ -104,7 +99,7 @@ class ArkProvider(RemoteProvider):
             if url := text_at(image, "url"):
                 return Accepted(f"image-{uuid.uuid4().hex}", url)
         if all(dig(holder, "error") for holder in images or [body]):
-            error = read_error(images[0] if images else body, self._api_key, "no image")
+            error = self._complaint(images[0] if images else body, "no image")
             return Refused(VERDICTS.problem(error), passing=False)
         return Unknown("the answer held no image")
 

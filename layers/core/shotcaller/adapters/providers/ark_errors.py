@@ -14,10 +14,9 @@ _SPENT_QUOTA = re.compile(
 _FULL_QUEUE = re.compile(r"queu|排队|队列", re.I)
 
 
-def read_error(holder: object, api_key: str, fallback: str) -> Complaint:
+def _read(holder: object) -> tuple[str, str]:
     """The `error` member of an answer, a task or an image."""
-    code, message = text_at(holder, "error", "code"), text_at(holder, "error", "message")
-    return Complaint.of(code, message, api_key, fallback)
+    return text_at(holder, "error", "code"), text_at(holder, "error", "message")
 
 
 def _phrase(error: Complaint) -> str | None:
@@ -35,4 +34,4 @@ def _is_spent(error: Complaint) -> bool:
     return error.code == "SetLimitExceeded"
 
 
-VERDICTS = Verdicts((400, 401, 403, 404, 413, 422, 429), _phrase, _is_spent)
+VERDICTS = Verdicts((400, 401, 403, 404, 413, 422, 429), _read, _phrase, _is_spent)

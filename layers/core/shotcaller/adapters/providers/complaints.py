@@ -2,9 +2,7 @@
 
 from collections.abc import Callable, Container
 from dataclasses import dataclass
-from typing import Self
 
-from shotcaller.adapters.endpoints import fit_to_show
 from shotcaller.domain.orders import NotMade, Refused, Unknown
 from shotcaller.domain.problems import Problem
 
@@ -19,19 +17,17 @@ class Complaint:
     message: str
     detail: str
 
-    @classmethod
-    def of(cls, code: str, message: str, api_key: str, fallback: str) -> Self:
-        return cls(code, message, fit_to_show(f"{code or fallback}: {message}", api_key))
-
 
 @dataclass(frozen=True, slots=True)
 class Verdicts:
     """How one provider's errors are read. Only its documented `refusals` prove that nothing was made.
 
-    `phrase` names the provider phrase for an error that it knows. `is_spent` tells a 429 that will not pass.
+    `read` finds an error's code and message in an answer. `phrase` names the entry of `phrases/provider.toml`
+    for an error that it knows. `is_spent` tells a 429 that will not pass.
     """
 
     refusals: Container[int]
+    read: Callable[[object], tuple[str, str]]
     phrase: Callable[[Complaint], str | None]
     is_spent: Callable[[Complaint], bool] = lambda complaint: False
 

@@ -7,10 +7,9 @@ from typing import NamedTuple
 import httpx
 
 from shotcaller.adapters.endpoints import dig, endpoint, text_at
-from shotcaller.adapters.providers.complaints import Complaint
 from shotcaller.adapters.providers.exchange import Answer
 from shotcaller.adapters.providers.fal_bodies import route_and_body
-from shotcaller.adapters.providers.fal_errors import CANCELLED, VERDICTS, came_from_the_run, read_error
+from shotcaller.adapters.providers.fal_errors import CANCELLED, VERDICTS, came_from_the_run
 from shotcaller.adapters.providers.remote import (
     CALL_FAILED,
     NO_ID,
@@ -29,9 +28,7 @@ from shotcaller.domain.orders import (
     NotMade,
     Order,
     ProviderStatus,
-    Refused,
     Stopped,
-    Unknown,
     Working,
 )
 from shotcaller.domain.sightings import Sighting
@@ -52,6 +49,7 @@ class _Ticket(NamedTuple):
 
 class FalProvider(RemoteProvider):
     _key_scheme = "Key"
+    _verdicts = VERDICTS
 
     def _create_request(self, order: Order) -> httpx.Request:
         route, body = route_and_body(order, self._files)
@@ -60,27 +58,27 @@ class FalProvider(RemoteProvider):
 
     def _accepted(self, order: Order, body: object) -> CreateOutcome:
         request_id = text_at(body, "request_id")
-        if not TASK_ID.fullmatch(request_id):
-            return NO_ID
-        # It is paid for by now, so the usual address stands in for one that cannot be used.
+        return (
+            Accepted(self._provider_id(order, request_id, body)) if TASK_ID.fullmatch(request_id) else NO_ID
+        )
+
+    def _provider_id(self, order: Order, request_id: str, addresses: object = None) -> str:
+        """It is paid for by now, so the usual address stands in for one that is missing or cannot be used."""
         usual = "/".join(("", *order.model.split("/")[:2], "requests", in_path(request_id)))
         ticket = _Ticket(
             request_id,
-            status=self._path(text_at(body, "status_url")) or f"{usual}/status",
-            response=self._path(text_at(body, "response_url")) or usual,
-            cancel=self._path(text_at(body, "cancel_url")) or f"{usual}/cancel",
+            status=self._path(text_at(addresses, "status_url")) or f"{usual}/status",
+            response=self._path(text_at(addresses, "response_url")) or usual,
+            cancel=self._path(text_at(addresses, "cancel_url")) or f"{usual}/cancel",
         )
-        return Accepted(" ".join(ticket))
-
-    def _not_accepted(self, answer: Answer) -> Refused | Unknown:
-        return VERDICTS.of_create(answer.status, self._complaint(answer))
+        return " ".join(ticket)
 
     def _read(self, provider_id: str) -> ProviderStatus:
         if (ticket := _ticket(provider_id)) is None:
             return NoNews("not the id of a request to fal")
         answer = self._call("GET", ticket.status)
         if answer.status not in (httpx.codes.OK, httpx.codes.ACCEPTED):
-            return NoNews(self._complaint(answer).detail)
+            return self._failed_read(answer)
         match text_at(answer.body, "status"):
             case "IN_QUEUE":
                 return Working(started=False)
@@ -95,10 +93,9 @@ class FalProvider(RemoteProvider):
 
     def _find(self, task_id: str, order: Order) -> Sighting | NoNews:
         """A request shows nothing of its order, only that this account has it at this model."""
-        ticket = self._accepted(order, {"request_id": task_id})
-        assert isinstance(ticket, Accepted)
-        status = self._read(ticket.provider_id)
-        return status if isinstance(status, NoNews) else Sighting(ticket.provider_id)
+        provider_id = self._provider_id(order, task_id)
+        status = self._read(provider_id)
+        return status if isinstance(status, NoNews) else Sighting(provider_id)
 
     def _stop(self, provider_id: str) -> None:
         if ticket := _ticket(provider_id):
@@ -109,7 +106,7 @@ class FalProvider(RemoteProvider):
         if answer.status == httpx.codes.OK:
             url = text_at(answer.body, "video", "url")
             return Made(url) if url else NO_LINK
-        return self._ended(answer) if came_from_the_run(answer) else NoNews(self._complaint(answer).detail)
+        return self._ended(answer) if came_from_the_run(answer) else self._failed_read(answer)
 
     def _failure(self, ticket: _Ticket, status: Answer) -> NotMade | Stopped:
         """The model's own words, where they can be had, say more than the status does."""
@@ -120,14 +117,11 @@ class FalProvider(RemoteProvider):
         return self._ended(status)
 
     def _ended(self, answer: Answer) -> NotMade | Stopped:
-        complaint = read_error(answer.body, self._api_key, "the request failed")
+        complaint = self._complaint(answer.body, "the request failed")
         if complaint.code == CANCELLED:
             return Stopped()
         invalid = answer.status == httpx.codes.UNPROCESSABLE_ENTITY
         return NotMade(VERDICTS.problem(complaint, "bad_request" if invalid else "failed"))
-
-    def _complaint(self, answer: Answer) -> Complaint:
-        return read_error(answer.body, self._api_key, f"HTTP {answer.status}")
 
     def _path(self, url: str) -> str:
         """Whatever host it names, it is asked at ours: behind a gateway, fal still names its own."""

@@ -13,11 +13,11 @@ _LIKENESS = re.compile(r"real (?:people|person)|likeness", re.I)
 _BAD_INPUT = re.compile(r"^(?:image|video|file|unsupported)_|^(?:bad_request|value_error|literal_error)$")
 
 
-def read_error(holder: object, api_key: str, fallback: str) -> Complaint:
+def _read(holder: object) -> tuple[str, str]:
     """Of an error's answer, or of a status."""
     code = text_at(holder, "detail", 0, "type") or text_at(holder, "error_type")
     message = text_at(holder, "detail", 0, "msg") or text_at(holder, "detail") or text_at(holder, "error")
-    return Complaint.of(code, message, api_key, fallback)
+    return code, message
 
 
 def came_from_the_run(answer: Answer) -> bool:
@@ -34,4 +34,4 @@ def _phrase(error: Complaint) -> str | None:
     return "bad_request" if _BAD_INPUT.search(error.code) else None
 
 
-VERDICTS = Verdicts((400, 401, 403, 404, 422, 429), _phrase)
+VERDICTS = Verdicts((400, 401, 403, 404, 422, 429), _read, _phrase)

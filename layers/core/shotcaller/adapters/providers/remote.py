@@ -4,11 +4,13 @@ import re
 from abc import ABC, abstractmethod
 from contextlib import suppress
 from pathlib import Path
+from typing import ClassVar
 from urllib.parse import quote
 
 import httpx
 
-from shotcaller.adapters.endpoints import Misconfigured, bearer, endpoint
+from shotcaller.adapters.endpoints import Misconfigured, bearer, endpoint, fit_to_show
+from shotcaller.adapters.providers.complaints import Complaint, Verdicts
 from shotcaller.adapters.providers.downloads import Downloader
 from shotcaller.adapters.providers.exchange import Answer, NoAnswer, NotSent, ask
 from shotcaller.domain.orders import CreateOutcome, NoNews, Order, ProviderStatus, Refused, Unknown, Working
@@ -32,6 +34,7 @@ class RemoteProvider(ABC):
 
     has_list = False
     _key_scheme = "Bearer"
+    _verdicts: ClassVar[Verdicts]
 
     def __init__(self, base_url: str, api_key: str, files: Files, timeout_seconds: float) -> None:
         self._base_url = base_url
@@ -51,7 +54,7 @@ class RemoteProvider(ABC):
             return Unknown(str(error))
         if httpx.codes.is_success(answer.status):
             return self._accepted(order, answer.body)
-        return self._not_accepted(answer)
+        return self._verdicts.of_create(answer.status, self._complaint(answer.body, f"HTTP {answer.status}"))
 
     def status(self, provider_id: str) -> ProviderStatus:
         try:
@@ -89,9 +92,6 @@ class RemoteProvider(ABC):
 
     @abstractmethod
     def _accepted(self, order: Order, body: object) -> CreateOutcome: ...
-
-    @abstractmethod
-    def _not_accepted(self, answer: Answer) -> Refused | Unknown: ...
 
     @abstractmethod
     def _read(self, provider_id: str) -> ProviderStatus: ...
@@ -139,6 +139,14 @@ class RemoteProvider(ABC):
 
     def _call(self, method: str, path: str, query: Query | None = None) -> Answer:
         return ask(self._request(method, path, query=query), self._seconds)
+
+    def _complaint(self, holder: object, fallback: str) -> Complaint:
+        """The error in an answer, or in a part of one. `fallback` is shown where it has no code."""
+        code, message = self._verdicts.read(holder)
+        return Complaint(code, message, fit_to_show(f"{code or fallback}: {message}", self._api_key))
+
+    def _failed_read(self, answer: Answer) -> NoNews:
+        return NoNews(self._complaint(answer.body, f"HTTP {answer.status}").detail)
 
 
 def in_path(task_id: str) -> str:

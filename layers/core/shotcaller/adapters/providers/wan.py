@@ -2,11 +2,9 @@
 
 import httpx
 
-from shotcaller.adapters.endpoints import dig, text_at
+from shotcaller.adapters.endpoints import count_at, dig, text_at, time_at
 from shotcaller.adapters.providers.attachments import attachments
 from shotcaller.adapters.providers.complaints import Complaint, Verdicts
-from shotcaller.adapters.providers.exchange import Answer
-from shotcaller.adapters.providers.notices import count_at, time_at
 from shotcaller.adapters.providers.remote import (
     NO_ID,
     NO_LINK,
@@ -24,9 +22,7 @@ from shotcaller.domain.orders import (
     NoNews,
     Order,
     ProviderStatus,
-    Refused,
     Stopped,
-    Unknown,
     Working,
 )
 from shotcaller.domain.sightings import Listing, Sighting
@@ -50,6 +46,10 @@ _PHRASES = {
 }
 
 
+def _read(holder: object) -> tuple[str, str]:
+    return text_at(holder, "code"), text_at(holder, "message")
+
+
 def _phrase(error: Complaint) -> str | None:
     return _PHRASES.get(error.code.partition(".")[0])
 
@@ -60,11 +60,9 @@ def _is_spent(error: Complaint) -> bool:
     return used_up or _phrase(error) == "account"
 
 
-_VERDICTS = Verdicts((400, 401, 403, 404, 413, 429), _phrase, _is_spent)
-
-
 class WanProvider(RemoteProvider):
     has_list = True
+    _verdicts = Verdicts((400, 401, 403, 404, 413, 429), _read, _phrase, _is_spent)
 
     def _create_request(self, order: Order) -> httpx.Request:
         # Wan would cut a long prompt, and bill for what is left.
@@ -88,13 +86,10 @@ class WanProvider(RemoteProvider):
         task_id = text_at(body, "output", "task_id")
         return Accepted(task_id) if TASK_ID.fullmatch(task_id) else NO_ID
 
-    def _not_accepted(self, answer: Answer) -> Refused | Unknown:
-        return _VERDICTS.of_create(answer.status, self._complaint(answer.body, f"HTTP {answer.status}"))
-
     def _read(self, provider_id: str) -> ProviderStatus:
         answer = self._call("GET", f"/tasks/{in_path(provider_id)}")
         if answer.status != httpx.codes.OK:
-            return NoNews(self._complaint(answer.body, f"HTTP {answer.status}").detail)
+            return self._failed_read(answer)
         task = dig(answer.body, "output")
         match text_at(task, "task_status"):
             case "PENDING":
@@ -105,7 +100,7 @@ class WanProvider(RemoteProvider):
                 url = text_at(task, "video_url")
                 return Made(url) if url else NO_LINK
             case "FAILED":
-                return _VERDICTS.of_task(self._complaint(task, "the task failed"))
+                return self._verdicts.of_task(self._complaint(task, "the task failed"))
             case "CANCELED":
                 return Stopped()
             case "UNKNOWN":
@@ -141,6 +136,3 @@ class WanProvider(RemoteProvider):
             if (task_id := text_at(item, "task_id"))
         )
         return Listing(tuple(sightings), page < (count_at(answer.body, "total_page") or 0))
-
-    def _complaint(self, holder: object, fallback: str) -> Complaint:
-        return Complaint.of(text_at(holder, "code"), text_at(holder, "message"), self._api_key, fallback)
