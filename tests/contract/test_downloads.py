@@ -92,7 +92,8 @@ def test_one_address_that_is_not_public_refuses_the_host(web, target, address):
 
 
 BAD_LINKS = [
-    "http://cdn.test/a",
+    "http://cdn.test:8080/a",
+    "http://inside.test/a",
     "ftp://cdn.test/a",
     "https://inside.test/a",
     "https://cdn.test@inside.test/a",
@@ -128,6 +129,18 @@ def test_a_redirect_is_checked_like_a_link(web, target, link):
 def test_plain_http_needs_both_loopback_and_the_configured_origin(web, target, base_url, link):
     with pytest.raises(DownloadFailed, match="not HTTPS"):
         web.downloader(base_url).download(link, target)
+
+
+def test_a_plain_link_is_fetched_over_https(web, target):
+    web.downloader().download("http://cdn.test/a?Signature=s", target)
+    assert [str(request.url) for request in web.seen] == [f"https://{PUBLIC}/a?Signature=s"]
+
+
+@pytest.mark.parametrize("label", ["", "aws-chunked", "utf-8"])
+def test_an_encoding_that_is_only_a_label_does_not_lose_the_file(server, target, label):
+    server.answer = lambda _, exchange: exchange.send(200, b"video", headers={"Content-Encoding": label})
+    Downloader(server.base_url).download(f"{server.origin}/a", target)
+    assert target.read_bytes() == b"video"
 
 
 def test_a_relative_redirect_keeps_the_hosts_name(web, target):

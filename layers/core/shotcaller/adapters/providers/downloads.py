@@ -1,5 +1,6 @@
 """Fetches a provider's result, without letting its link lead into our own network."""
 
+import re
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -13,6 +14,9 @@ from shotcaller.adapters.providers.exchange import NoAnswer, NotSent, exchange, 
 from shotcaller.ports.provider import DownloadFailed
 
 _MAX_REDIRECTS = 5
+_HEADERS = {"Accept-Encoding": "identity"}
+# What httpx would unpack. A store also repeats any other label that a file was uploaded with.
+_COMPRESSED = re.compile(r"\b(?:gzip|deflate|br|zstd)\b", re.IGNORECASE)
 
 
 def _origin(url: httpx.URL) -> tuple[str, bytes, int | None]:
@@ -21,7 +25,7 @@ def _origin(url: httpx.URL) -> tuple[str, bytes, int | None]:
 
 @dataclass(frozen=True, slots=True)
 class Downloader:
-    """The origin of `base_url` is trusted. Any other must be HTTPS, and have public addresses only."""
+    """The origin of `base_url` is trusted. Any other is asked over HTTPS, at public addresses only."""
 
     base_url: str
     max_bytes: int = 400_000_000
@@ -71,19 +75,20 @@ class Downloader:
         raise DownloadFailed("no connection to the link's host")
 
     def _requests(self, url: httpx.URL) -> list[httpx.Request]:
-        """One for each checked address, so that a second look-up cannot lead somewhere else."""
-        headers = {"Host": url.netloc.decode("ascii"), "Accept-Encoding": "identity"}
         trusted = _origin(url) == _origin(endpoint(self.base_url, ""))
+        if url.scheme == "http" and url.port is None and not trusted:
+            # Object stores sign a link for either scheme, and refusing it would lose what was paid for.
+            url = url.copy_with(scheme="https")
         if url.scheme != "https" and not (trusted and is_loopback(url.host)):
             raise DownloadFailed("the link is not HTTPS")
         if trusted:
-            return [httpx.Request("GET", url, headers=headers)]
-        return pinned("GET", url, headers, self.resolve)
+            return [httpx.Request("GET", url, headers=_HEADERS)]
+        return pinned("GET", url, _HEADERS, self.resolve)
 
     def _save(self, response: httpx.Response, target: Path) -> None:
         if response.status_code != httpx.codes.OK:
             raise DownloadFailed(f"the link answered HTTP {response.status_code}")
-        if response.headers.get("content-encoding", "identity").lower() != "identity":
+        if _COMPRESSED.search(response.headers.get("content-encoding", "")):
             raise DownloadFailed("the file came compressed, so its size cannot be bounded")
         size = 0
         with target.open("wb") as file:
