@@ -31,7 +31,7 @@ def mp4(seconds, ratio="16:9", audio=True):
     size = _shrunk(*map(int, ratio.split(":")))
     with av.open(content, "w", format="mp4") as container:
         picture = container.add_stream("libx264", rate=FPS, options={"preset": "ultrafast", "threads": "1"})
-        picture.width, picture.height = size
+        picture.codec_context.width, picture.codec_context.height = size
         sound = container.add_stream("aac", rate=SAMPLE_RATE, layout="mono") if audio else None
         frame = av.VideoFrame.from_image(Image.new("RGB", size, COLOUR)).reformat(format="yuv420p")
         for index in range(seconds * FPS):

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from shotcaller.adapters.media.editing.editor import AvEditor
+from shotcaller.adapters.media.editing.stitching import join
 from shotcaller.ports.editing import Clip
 from shotcaller.ports.media import MediaInfo
 from tests.support.clips import colour_on, hashes, make_clip, number_on, numbers, packets_of, pictures, spans
@@ -35,8 +35,8 @@ def out(tmp_path):
     return tmp_path / "out.mp4"
 
 
-def stitch(out, *clips, **options):
-    return AvEditor(**options).stitch([c if isinstance(c, Clip) else Clip(c) for c in clips], out)
+def stitch(out, *clips, reencode=False):
+    return join([c if isinstance(c, Clip) else Clip(c) for c in clips], out, None, reencode=reencode).info
 
 
 def test_matching_clips_are_copied_byte_for_byte(plain, out):

@@ -15,8 +15,6 @@ from shotcaller.ports.media import MediaInfo, Unreadable
 
 MAX_PIXELS = 8192 * 4320
 
-# Left to itself, FFmpeg follows a playlist that is named .mp4 to other files and addresses.
-_SELF_CONTAINED = {"format_whitelist": "mov,matroska", "protocol_whitelist": "none"}
 # PyAV 18 fails on a tag that is not UTF-8 unless told otherwise. Later versions have no such option.
 _ANY_TAGS: dict[str, Any] = {"metadata_errors": "ignore"} if av.__version__.startswith("18.") else {}
 _STILL_BRANDS = ("heic", "heix", "mif1", "avif")
@@ -24,7 +22,7 @@ _HEAD_BYTES = 128
 _MATROSKA_SEGMENT = b"\x18\x53\x80\x67"
 _SLACK_SECONDS = 0.25
 _FORGIVEN_SECONDS = 2
-_FORGIVEN_FRAMES = 3
+FORGIVEN_FRAMES = 3
 _DAMAGED = "the video is damaged or cut short"
 
 
@@ -45,7 +43,7 @@ def open_video(path: Path) -> Iterator[InputContainer]:
         raise Unreadable("the file is empty")
     with path.open("rb") as file:
         try:
-            container = av.open(file, "r", container_options=_SELF_CONTAINED, **_ANY_TAGS)
+            container = open_as(file, "mov,matroska")
         except (av.FFmpegError, OSError) as error:
             raise Unreadable(_why_unopened(path)) from error
         with container:
@@ -53,6 +51,13 @@ def open_video(path: Path) -> Iterator[InputContainer]:
                 yield container
             except av.FFmpegError as error:
                 raise Unreadable(_DAMAGED) from error
+
+
+def open_as(file: IO[bytes], formats: str) -> InputContainer:
+    """Left to itself, FFmpeg follows a playlist that is named .mp4 to other files and addresses."""
+    self_contained = {"format_whitelist": formats, "protocol_whitelist": "none"}
+    container: InputContainer = av.open(file, "r", container_options=self_contained, **_ANY_TAGS)
+    return container
 
 
 class Playback:
@@ -63,13 +68,13 @@ class Playback:
 
     def __init__(self, path: Path, container: InputContainer, *, forgiving: bool = False) -> None:
         self.stream = picture_of(container)
+        if not forgiving:
+            self.stream.codec_context.options |= {"err_detect": "explode"}
         self._path, self._container, self._forgiving = path, container, forgiving
         self._size: tuple[int, int] | None = None
         self._seconds = self._reached = 0.0
         self._glitches = 0
-        if forgiving:
-            self.stream.codec_context.options = {"max_pixels": str(MAX_PIXELS)}
-        if _promised_bytes(path, container) > path.stat().st_size:
+        if is_cut_short(path, container):
             raise Unreadable(_DAMAGED)
 
     @property
@@ -107,7 +112,7 @@ class Playback:
 
     def _glitch(self) -> None:
         self._glitches += self._size is not None
-        if not self._forgiving or self._glitches > _FORGIVEN_FRAMES:
+        if not self._forgiving or self._glitches > FORGIVEN_FRAMES:
             raise Unreadable(_DAMAGED)
 
     def _shown_size(self, frame: VideoFrame) -> tuple[int, int]:
@@ -118,16 +123,31 @@ class Playback:
 def picture_of(container: InputContainer) -> VideoStream:
     if container.metadata.get("major_brand") in _STILL_BRANDS:
         raise Unreadable("a still image, not a video")
-    moving = (each for each in container.streams.video if not each.disposition & Disposition.attached_pic)
-    stream = next(moving, None)
+    stream = moving_picture(container)
     if stream is None:
         raise Unreadable("the file has no picture")
     if not stream.codec_context:
         raise Unreadable("the video's codec is not supported")
     if stream.codec_context.width * stream.codec_context.height > MAX_PIXELS:
         raise Unreadable("the picture is larger than 8K")
-    stream.codec_context.options = {"err_detect": "explode", "max_pixels": str(MAX_PIXELS)}
+    stream.codec_context.options = {"max_pixels": str(MAX_PIXELS)}
     return stream
+
+
+def moving_picture(container: InputContainer) -> VideoStream | None:
+    """Cover art is none."""
+    return next(
+        (one for one in container.streams.video if not one.disposition & Disposition.attached_pic), None
+    )
+
+
+def is_cut_short(path: Path, container: InputContainer) -> bool:
+    """Whether an MP4 or MKV is shorter than it says. FFmpeg takes an early end for the real one."""
+    if "matroska" in container.format.name:
+        return _matroska_bytes(path) > path.stat().st_size
+    entries = (entry for stream in container.streams for entry in stream.index_entries)
+    promised = max((entry.pos + entry.size for entry in entries), default=0)
+    return "mp4" in container.format.name and promised > path.stat().st_size
 
 
 def _head(path: Path) -> bytes:
@@ -144,11 +164,7 @@ def _why_unopened(path: Path) -> str:
     return "not a whole MP4, MOV, WebM or MKV video"
 
 
-def _promised_bytes(path: Path, container: InputContainer) -> int:
-    """How long the file says it is. FFmpeg takes an early end for the real one."""
-    if "matroska" not in container.format.name:
-        entries = (entry for stream in container.streams for entry in stream.index_entries)
-        return max((entry.pos + entry.size for entry in entries), default=0)
+def _matroska_bytes(path: Path) -> int:
     with path.open("rb") as file:
         # A live recording's outer elements have no size, so their contents are walked instead.
         while element := _ebml_number(file):

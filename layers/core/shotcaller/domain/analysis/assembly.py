@@ -8,7 +8,7 @@ from shotcaller.domain.analysis.speech import named, with_speakers, with_speech
 from shotcaller.domain.analysis.vision import Description
 
 # Raise it with any change to what is measured, asked or read: it is part of the cache's key.
-VERSION = 1
+VERSION = 2
 MOST_CHARACTERS = 8
 
 

@@ -12,8 +12,8 @@ from PIL import Image
 
 from shotcaller.adapters.media.animatic.cards import FPS
 from shotcaller.adapters.media.animatic.layout import Box
+from shotcaller.adapters.media.editing.look import BT709
 
-_BT709 = 1
 # Nearly every frame repeats the one before, so fine detail costs little.
 _QUALITY = "qp=21:keyint=240"
 
@@ -52,7 +52,7 @@ def opened_film(
         codec, places = stream.codec_context, count()
         codec.width, codec.height = size
         codec.pix_fmt, codec.time_base, codec.color_range = "yuv420p", Fraction(1, fps), ColorRange.MPEG
-        codec.colorspace = codec.color_primaries = codec.color_trc = _BT709
+        codec.colorspace = codec.color_primaries = codec.color_trc = BT709
 
         def add(frame: av.VideoFrame) -> None:
             frame.pts, frame.time_base = next(places), Fraction(1, fps)

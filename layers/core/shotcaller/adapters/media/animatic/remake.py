@@ -14,7 +14,7 @@ from shotcaller.adapters.media.animatic.encoder import in_yuv, opened_film
 from shotcaller.adapters.media.editing.fitting import fitted
 from shotcaller.adapters.media.editing.frames import shown
 from shotcaller.adapters.media.editing.look import plain_look
-from shotcaller.adapters.media.editing.survey import survey
+from shotcaller.adapters.media.editing.sources import read_source
 
 _FPS = 30
 _TICK = Fraction(1, _FPS)
@@ -26,7 +26,7 @@ def play_source(
     source: Path, seconds: int, overlay: Image.Image, target: Path, metadata: dict[str, str]
 ) -> None:
     """At the overlay's size, with bars where the shapes differ. Raises `Unreadable`."""
-    clip, canvas = survey(source), plain_look(*overlay.size, Fraction(_FPS))
+    clip, canvas = read_source(source), plain_look(*overlay.size, Fraction(_FPS))
     with (
         closing(shown(clip, Fraction(0), seconds * _FPS, canvas.rate)) as frames,
         opened_film(target, overlay.size, _FPS, _QUALITY, metadata) as add,

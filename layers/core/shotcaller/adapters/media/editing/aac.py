@@ -15,7 +15,7 @@ from typing import Any
 import av
 from av.audio.codeccontext import AudioCodecContext
 
-from shotcaller.adapters.media.editing.soundtrack import SAMPLE_BYTES, Block, Mix
+from shotcaller.adapters.media.editing.soundtrack import SAMPLE_BYTES, Block, Mix, frame_of
 from shotcaller.adapters.media.editing.threads import in_parallel
 
 _FRAME = 1024
@@ -69,8 +69,5 @@ def _stretches(samples: Iterable[Block], mix: Mix) -> Iterator[_Stretch]:
 def _encode(mix: Mix, stretch: _Stretch) -> list["av.Packet[Any]"]:
     codec = av.CodecContext.create("aac", "w")
     set_up(codec, mix)
-    frame = av.AudioFrame("fltp", mix.layout, len(stretch.channels[0]) // SAMPLE_BYTES)
-    frame.sample_rate, frame.pts, frame.time_base = mix.rate, stretch.at, Fraction(1, mix.rate)
-    for plane, channel in zip(frame.planes, stretch.channels, strict=True):
-        memoryview(plane)[: len(channel)] = channel
+    frame = frame_of(stretch.channels, stretch.at, mix)
     return [packet for packet in (*codec.encode(frame), *codec.encode(None)) if packet.pts in stretch.kept]

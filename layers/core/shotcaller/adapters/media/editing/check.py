@@ -8,7 +8,7 @@ from av.container import InputContainer
 from av.video.stream import VideoStream
 
 from shotcaller.adapters.media.editing.inputs import exact, open_picture
-from shotcaller.adapters.media.editing.survey import alone, fingerprint
+from shotcaller.adapters.media.editing.sources import alone, fingerprint
 from shotcaller.adapters.media.editing.timeline import Part, Timeline
 from shotcaller.ports.editing import FailedCheck
 from shotcaller.ports.media import Unreadable

@@ -1,5 +1,4 @@
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from shotcaller.adapters.media.editing import excerpts
@@ -8,14 +7,9 @@ from shotcaller.ports.editing import Clip
 from shotcaller.ports.media import MediaInfo
 
 
-@dataclass(frozen=True, slots=True)
 class AvEditor:
-    """With `reencode` nothing is copied, for players that cannot follow a change of encoder settings."""
-
-    reencode: bool = False
-
     def stitch(self, clips: Sequence[Clip], target: Path, *, sound: Path | None = None) -> MediaInfo:
-        return join(clips, target, sound, reencode=self.reencode).info
+        return join(clips, target, sound, reencode=False).info
 
     def cut(self, source: Path, start: float, seconds: int, target: Path) -> None:
         excerpts.cut(source, start, seconds, target)

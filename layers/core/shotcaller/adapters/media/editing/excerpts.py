@@ -14,7 +14,7 @@ from shotcaller.adapters.media.editing.frames import shown
 from shotcaller.adapters.media.editing.look import BT601, plain_look
 from shotcaller.adapters.media.editing.output import open_mp4, published
 from shotcaller.adapters.media.editing.picture import encoded, set_up
-from shotcaller.adapters.media.editing.survey import survey
+from shotcaller.adapters.media.editing.sources import read_source
 from shotcaller.adapters.media.editing.timeline import kept_seconds
 from shotcaller.ports.editing import Clip
 
@@ -26,7 +26,7 @@ _JPEG_QUANTISER = 2
 def cut(path: Path, start: float, seconds: int, target: Path) -> None:
     if not (0 <= start < math.inf and seconds > 0):
         raise ValueError(f"cannot cut {seconds} seconds from {start}")
-    source = survey(path)
+    source = read_source(path)
     width, height = source.look.upright_size
     scale = min(_SHORT_SIDE / min(width, height), _LONG_SIDE_LIMIT / max(width, height))
     canvas = plain_look(width * scale, height * scale, _RATE)
@@ -41,7 +41,7 @@ def cut(path: Path, start: float, seconds: int, target: Path) -> None:
 
 
 def last_frame(clip: Clip) -> bytes:
-    source = survey(clip.path)
+    source = read_source(clip.path)
     rate = source.look.rate
     last = max(0, math.floor(kept_seconds(source, clip.seconds) * rate + Fraction(1, 2)) - 1)
     # JPEG has one matrix and one range, whatever a file says.

@@ -11,14 +11,14 @@ from av.video.stream import VideoStream
 
 from shotcaller.adapters.media.editing.inputs import DAMAGED, exact, open_picture
 from shotcaller.adapters.media.editing.pace import JITTER
-from shotcaller.adapters.media.editing.survey import Source
+from shotcaller.adapters.media.editing.sources import Source
+from shotcaller.adapters.media.videos import FORGIVEN_FRAMES
 from shotcaller.ports.editing import BadFile
 from shotcaller.ports.media import Unreadable
 
 _Timed = tuple[Fraction, VideoFrame]
 # A seek can land after its time, or on a keyframe whose leading frames need the one before.
 _SECONDS_EARLIER = (0, 1, 12)
-_FORGIVEN_FRAMES = 3
 
 
 def shown(source: Source, start: Fraction, count: int, rate: Fraction) -> Generator[VideoFrame, None, None]:
@@ -56,7 +56,7 @@ def _timed(container: InputContainer, stream: VideoStream, tick: Fraction) -> It
         if frame is not None and frame.pts is not None and not frame.is_corrupt:
             started = True
             yield frame.pts * tick, frame
-        elif (flaws := flaws + started) > _FORGIVEN_FRAMES:
+        elif (flaws := flaws + started) > FORGIVEN_FRAMES:
             raise Unreadable(DAMAGED)
 
 

@@ -68,6 +68,15 @@ def samples(sound: Sound | None, count: int, mix: Mix) -> Generator[Block, None,
     yield from _silence(count - done, mix)
 
 
+def frame_of(channels: Sequence[bytes | bytearray], at: int, mix: Mix) -> AudioFrame:
+    """For an encoder. It begins at sample `at`."""
+    frame = AudioFrame("fltp", mix.layout, len(channels[0]) // SAMPLE_BYTES)
+    frame.sample_rate, frame.pts, frame.time_base = mix.rate, at, Fraction(1, mix.rate)
+    for plane, channel in zip(frame.planes, channels, strict=True):
+        memoryview(plane)[: len(channel)] = channel
+    return frame
+
+
 def stream_of(container: InputContainer, sound: Sound) -> AudioStream:
     return next(each for each in container.streams.audio if each.index == sound.index)
 

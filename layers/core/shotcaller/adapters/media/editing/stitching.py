@@ -1,4 +1,4 @@
-"""Joining clips: survey, lay out, write, check, publish."""
+"""Joining clips: read, lay out, write, check, publish."""
 
 import heapq
 from collections.abc import Iterator, Sequence
@@ -15,7 +15,7 @@ from shotcaller.adapters.media.editing.check import check
 from shotcaller.adapters.media.editing.output import open_labelled, published
 from shotcaller.adapters.media.editing.picture import add_picture, picture_packets
 from shotcaller.adapters.media.editing.sound import Span, add_sound
-from shotcaller.adapters.media.editing.survey import find_sound, survey
+from shotcaller.adapters.media.editing.sources import find_sound, read_source
 from shotcaller.adapters.media.editing.threads import in_parallel
 from shotcaller.adapters.media.editing.timeline import Timeline, kept_seconds, lay_out
 from shotcaller.ports.editing import Clip
@@ -33,9 +33,10 @@ class Joined:
 
 
 def join(clips: Sequence[Clip], target: Path, sound: Path | None, *, reencode: bool) -> Joined:
+    """With `reencode` nothing is copied, for players that cannot follow a change of encoder settings."""
     if not clips:
         raise ValueError("there are no clips to join")
-    sources = list(in_parallel(survey, (clip.path for clip in clips)))
+    sources = list(in_parallel(read_source, (clip.path for clip in clips)))
     kept = [kept_seconds(source, clip.seconds) for source, clip in zip(sources, clips, strict=True)]
     timeline = lay_out(sources, kept, reencode=reencode)
     ends = (frames / timeline.canvas.rate for frames in accumulate(timeline.lengths))

@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from shotcaller.adapters.media.editing import h264
 from shotcaller.adapters.media.editing.look import UNTAGGED, Look, plain_look
-from shotcaller.adapters.media.editing.survey import HIDDEN, Source
+from shotcaller.adapters.media.editing.sources import HIDDEN, Source
 from shotcaller.ports.editing import BadFile
 from shotcaller.ports.media import Unreadable
 

@@ -15,17 +15,11 @@ from av.container import InputContainer
 from av.video.stream import VideoStream
 
 from shotcaller.adapters.media.editing import h264
-from shotcaller.adapters.media.editing.inputs import (
-    DAMAGED,
-    check_whole,
-    exact,
-    has_picture,
-    open_picture,
-    open_sound,
-)
+from shotcaller.adapters.media.editing.inputs import DAMAGED, exact, open_picture, open_sound
 from shotcaller.adapters.media.editing.look import Look, look_of
 from shotcaller.adapters.media.editing.pace import frame_rate
 from shotcaller.adapters.media.editing.soundtrack import Sound, sound_of
+from shotcaller.adapters.media.videos import is_cut_short, moving_picture
 from shotcaller.ports.media import Unreadable
 
 HIDDEN = -1
@@ -36,6 +30,7 @@ class Source:
     """`order` gives each packet's place on screen, or HIDDEN if it is never shown.
 
     `entry` is the first packet from which it can be copied, if its frames are evenly spaced.
+    `extradata` holds its encoder's settings, and `opening` is the `fingerprint` of its first frame.
     """
 
     path: Path
@@ -58,7 +53,7 @@ class _Scan:
     first: av.VideoFrame | None = None
 
 
-def survey(path: Path) -> Source:
+def read_source(path: Path) -> Source:
     with open_picture(path) as (container, stream):
         scan, tick, codec = _scan(container, stream), exact(stream.time_base), stream.codec_context
         if scan.first is None or scan.first.pts is None or scan.first.is_corrupt:
@@ -86,13 +81,14 @@ def survey(path: Path) -> Source:
 def find_sound(path: Path) -> Sound | None:
     """Of a video, or of a file with no picture, which starts where its sound does."""
     with open_sound(path) as container:
-        if not has_picture(container):
-            check_whole(container, path)
+        if moving_picture(container) is None:
+            if is_cut_short(path, container):
+                raise Unreadable(DAMAGED)
             if not container.streams.audio:
                 raise Unreadable("the file has no sound and no picture")
             first = container.streams.audio[0]
             return sound_of(container, path, (first.start_time or 0) * exact(first.time_base))
-    return survey(path).sound
+    return read_source(path).sound
 
 
 def fingerprint(frame: av.VideoFrame) -> int:
