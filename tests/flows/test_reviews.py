@@ -193,7 +193,10 @@ def test_chat_hands_over_a_failed_run_and_a_pasted_script(rig, user, model, ark)
     asked = user.say("怎么回事？", after=turn)
     said = Reviewing(rig, user, review_id=asked["reviewRunId"]).work(chat=None)
     assert (asked["action"], said["outcome"], said["language"]) == ("reply", "reported", "zh")
-    assert user.task(task_id)["error"]["message"] in said["evidence"][0]["text"]
+    assert user.task(task_id)["error"]["message"].startswith("The provider's content check refused")
+    (cause,) = said["evidence"]
+    assert "未通过服务商的内容审核（OutputVideoSensitiveContentDetected" in cause["text"]
+    assert cause["citations"][0]["quote"].startswith("CONTENT_REFUSED: 未通过")
 
     pasted = user.hear("review this script", script=SCRIPT)[-1]
     review = Reviewing(rig, user, review_id=pasted["reviewRunId"])

@@ -7,7 +7,7 @@ from shotcaller.domain.problems import Problem
 from shotcaller.domain.review.brief import Brief
 from shotcaller.domain.review.briefing import amended, asks_for_review, asks_only_for_timing, read_brief
 from shotcaller.domain.review.changes import Wish, proposal_of
-from shotcaller.domain.review.conclusions import Subject
+from shotcaller.domain.review.conclusions import report_of
 from shotcaller.domain.review.documents import LONGEST_DOCUMENT, MOST_DOCUMENTS, Document, Shelf
 from shotcaller.domain.review.evidence import Passage, verified
 from shotcaller.domain.review.figures import compared, figures
@@ -15,7 +15,9 @@ from shotcaller.domain.review.history import Refused
 from shotcaller.domain.review.readings import of_script
 from shotcaller.domain.review.rules import by_rule, script_findings
 from shotcaller.domain.review.search import ranked
+from shotcaller.domain.review.subject import Subject
 from shotcaller.domain.review.todos import Todo, checked
+from shotcaller.domain.review.tools import Conclude
 from shotcaller.domain.scripts.canonical import parse_script
 from shotcaller.domain.scripts.claims import shipped_claims
 from shotcaller.domain.scripts.edits import ShotEdit
@@ -204,6 +206,19 @@ def test_the_rules_answer_what_was_asked_first():
     assert ruled("any risky claims?")[1].summary.startswith("No word on the list")
     assert ruled("check this script for errors")[0].brief.concerns == ("general",)
     assert ruled("why did the video for this script fail?")[0].brief.concerns == ("failure",)
+
+
+def test_a_summary_gives_only_figures_that_were_read():
+    def summary(text, last_chance=False):
+        finding = {"text": "It differs.", "citations": [{"source": "a", "quote": "last 12 hours"}]}
+        said = Conclude(summary=text, findings=[finding])
+        return report_of(said, PASSAGES, ruled("is it 2 l?")[0], last_chance=last_chance).summary
+
+    sound = "It lasts 十二小时 and holds 0.5 L, not 2 litres. Shot 1 has 3 s."
+    assert summary(sound) == sound
+    with pytest.raises(Refused, match="48 hours"):
+        summary("It lasts 48 hours.")
+    assert "48" not in summary("It lasts 48 hours.", last_chance=True)
 
 
 def test_only_a_bare_complaint_of_timing_is_left_to_the_rules():

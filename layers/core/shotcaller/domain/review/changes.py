@@ -47,7 +47,8 @@ def proposal_of(
 
 
 def _change(script: Script, wish: Wish) -> Change:
-    if not (wish.action != "insert_after") <= wish.shot <= len(script.shots):
+    first = 0 if wish.action == "insert_after" else 1
+    if not first <= wish.shot <= len(script.shots):
         raise Refused(f"there is no shot {wish.shot}: the script has {len(script.shots)}")
     if wish.action == "insert_after":
         if not (wish.edit.seconds and wish.edit.visual):
@@ -67,7 +68,7 @@ def _check_scope(changes: Sequence[Change], brief: Brief) -> None:
         if old and change.shot in brief.kept:
             raise Refused(f"the user wants shot {change.shot} left as it is")
         retimed = old and new and new == replace(old, seconds=new.seconds)
-        near = {change.shot, change.shot + (change.action == "insert_after")}
+        near = {change.shot, change.shot + 1} if change.action == "insert_after" else {change.shot}
         if scope and not retimed and near.isdisjoint(scope):
             raise Refused(f"shot {change.shot} is outside the brief, which covers {list(scope)}")
 

@@ -1,49 +1,21 @@
 """A model's conclusion, checked against what it really read."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
-from shotcaller.domain.language import Language, say
-from shotcaller.domain.params import ProductContext
+from shotcaller.domain.language import say
 from shotcaller.domain.review.brief import Brief
-from shotcaller.domain.review.changes import Wish, proposal_of
+from shotcaller.domain.review.changes import Wish
 from shotcaller.domain.review.evidence import Finding, Passage, verified
+from shotcaller.domain.review.figures import figures
 from shotcaller.domain.review.history import Refused
-from shotcaller.domain.review.proposals import Proposal, Report
+from shotcaller.domain.review.proposals import Report
+from shotcaller.domain.review.subject import Subject
 from shotcaller.domain.review.tools import Changed, Conclude
-from shotcaller.domain.scripts.claims import ClaimPack
 from shotcaller.domain.scripts.edits import ShotEdit
-from shotcaller.domain.scripts.model import Script
-from shotcaller.domain.turns.screening import screened
 
 
 class Unproven(Refused):
     """Nothing in the conclusion rests on what was read."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class Subject:
-    """What a review is about. `rejected` are the scripts that its user has turned down."""
-
-    brief: Brief
-    script: Script | None
-    revision: int
-    claims: ClaimPack
-    language: Language
-    rejected: tuple[Script, ...] = ()
-
-    def proposal(self, wishes: Sequence[Wish]) -> Proposal | None:
-        if not wishes:
-            return None
-        if self.script is None:
-            raise Refused("this conversation has no script to change")
-        proposal = proposal_of(self.script, wishes, self.brief, self.claims, self.language)
-        if proposal and proposal.script in self.rejected:
-            raise Refused("the user has rejected exactly these changes")
-        written = tuple(change.after for change in proposal.changes if change.after) if proposal else ()
-        if screened(ProductContext(), Script(written)):
-            raise Refused("the changes are against the content policy")
-        return proposal
 
 
 def report_of(said: Conclude, read: Sequence[Passage], subject: Subject, *, last_chance: bool) -> Report:
@@ -70,7 +42,19 @@ def report_of(said: Conclude, read: Sequence[Passage], subject: Subject, *, last
         if not last_chance:
             raise
         return Report(summary=say("review.changes_refused", language), findings=tuple(findings))
-    return Report(summary=said.summary, findings=tuple(findings), proposal=proposal)
+    unfounded = _unfounded_figures(said, read, subject.brief)
+    if unfounded and not last_chance:
+        raise Refused(f"the summary gives figures that you have not read: {unfounded}. Leave them out")
+    summary = say("review.summary_left_out", language) if unfounded else said.summary
+    return Report(summary=summary, findings=tuple(findings), proposal=proposal)
+
+
+def _unfounded_figures(said: Conclude, read: Sequence[Passage], brief: Brief) -> list[str]:
+    """Those of the summary that stand in no passage that was read, nor in the brief or the changed shots."""
+    written = (text or "" for change in said.changes for text in (change.visual, change.dialogue))
+    sources = (*(passage.text for passage in read), brief.goal, brief.acceptance, *written)
+    known = {(one.measure, one.amount) for text in sources for one in figures(text)}
+    return [one.words for one in figures(said.summary) if (one.measure, one.amount) not in known]
 
 
 def _wish(change: Changed) -> Wish:

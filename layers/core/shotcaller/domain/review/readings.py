@@ -7,8 +7,9 @@ from shotcaller.domain.language import Language, say
 from shotcaller.domain.ledger.runs import Run
 from shotcaller.domain.ledger.tasks import Task
 from shotcaller.domain.problems import Failure
-from shotcaller.domain.review.conclusions import Subject
-from shotcaller.domain.review.evidence import Passage
+from shotcaller.domain.review.evidence import Citation, Finding, Passage
+from shotcaller.domain.review.rewording import reworded
+from shotcaller.domain.review.subject import Subject
 from shotcaller.domain.scripts.canonical import render_shot
 from shotcaller.domain.scripts.claims import find_claims
 from shotcaller.domain.scripts.fit import assess
@@ -59,39 +60,40 @@ def of_analysis(analysis: Analysis, language: Language) -> Iterator[Passage]:
 
 
 def of_run(run: Run, language: Language) -> Passage:
-    steps = "; ".join(f"{step.title}: {step.status}{_why(step.error)}" for step in run.steps)
+    steps = "; ".join(f"{step.title}: {step.status}{_why(step.error, language)}" for step in run.steps)
     batch = next((f" ({step.batch_id})" for step in run.steps if step.batch_id), "")
     text = say("review.run", language, at=_when(run), status=run.status, steps=steps)
     return Passage(run.id, say("review.title_run", language, id=run.id) + batch, text)
 
 
 def of_task(task: Task, language: Language) -> Passage:
-    segments = "; ".join(f"{one.index + 1}: {one.status}{_why(one.error)}" for one in task.segments)
-    status = task.status + _why(task.stitching.error if task.stitching else None)
+    segments = "; ".join(f"{one.index + 1}: {one.status}{_why(one.error, language)}" for one in task.segments)
+    status = task.status + _why(task.stitching.error if task.stitching else None, language)
     paid = sum(segment.credits for segment in task.segments if segment.file)
     text = say("review.task", language, attempt=task.attempt, status=status, segments=segments, paid=paid)
     return Passage(task.id, say("review.title_task", language, id=task.id), text)
 
 
-def failures(run: Run, tasks: Sequence[Task], language: Language) -> Iterator[tuple[str, Failure, Passage]]:
-    """What went wrong in a run: where, as its user would call it, how, and the passage that shows it."""
-    at = _when(run)
+def failures(run: Run, tasks: Sequence[Task], language: Language) -> Iterator[Finding]:
+    """What went wrong in a run: where, as its user would call it, and how."""
+
+    def found(where: str, error: Failure, passage: Passage, **facts: int) -> Finding:
+        title, why = say(where, language, at=_when(run), **facts), reworded(error, language)
+        text = say("review.failure", language, title=title, why=why)
+        return Finding(text, (Citation.of(passage, f"{error.code}: {why}"),))
+
+    where = "review.batch_item" if any(step.batch_id for step in run.steps) else "review.order"
     for number, task in enumerate(tasks, 1):
         if task.error and task.status in ("failed", "uncertain"):
-            key = "review.batch_item" if any(step.batch_id for step in run.steps) else "review.order"
-            yield (
-                say(key, language, number=number, count=len(tasks), at=at),
-                task.error,
-                of_task(task, language),
-            )
+            yield found(where, task.error, of_task(task, language), number=number, count=len(tasks))
     for step in run.steps:
         if step.error and step.status == "failed" and not tasks:
-            yield say("review.order", language, at=at), step.error, of_run(run, language)
+            yield found("review.order", step.error, of_run(run, language))
 
 
 def _when(run: Run) -> str:
     return f"{run.created_at:%Y-%m-%d %H:%M} UTC"
 
 
-def _why(error: Failure | None) -> str:
-    return f" ({error.code}, {error.error_class}: {error.message})" if error else ""
+def _why(error: Failure | None, language: Language) -> str:
+    return f" ({error.error_class}, {error.code}: {reworded(error, language)})" if error else ""

@@ -8,13 +8,13 @@ from dataclasses import replace
 from shotcaller.domain.language import say
 from shotcaller.domain.review.brief import Concern
 from shotcaller.domain.review.changes import Wish
-from shotcaller.domain.review.conclusions import Subject
 from shotcaller.domain.review.evidence import Citation, Finding, Passage
 from shotcaller.domain.review.figures import compared
 from shotcaller.domain.review.history import Refused
 from shotcaller.domain.review.proposals import Proposal, Report
 from shotcaller.domain.review.readings import of_script, of_timing
 from shotcaller.domain.review.statements import side_by_side
+from shotcaller.domain.review.subject import Subject
 from shotcaller.domain.scripts.claims import find_claims
 from shotcaller.domain.scripts.edits import ShotEdit
 from shotcaller.domain.scripts.fit import ShotFit, assess
@@ -81,10 +81,9 @@ def _slow(script: Script, subject: Subject) -> Iterator[ShotFit]:
 
 
 def _enough(shot: ShotFit) -> float:
-    return max(
-        _BRISK_SECONDS - (shot.window <= _BRISK_SECONDS),
-        math.ceil((shot.seconds_needed + _BREATH_SECONDS) * 2) / 2,
-    )
+    """Its lines and a breath, in half seconds. A shot that is brisk already may lose one second more."""
+    least = _BRISK_SECONDS if shot.window > _BRISK_SECONDS else _BRISK_SECONDS - 1
+    return max(least, math.ceil((shot.seconds_needed + _BREATH_SECONDS) * 2) / 2)
 
 
 def _retiming(script: Script, subject: Subject) -> Proposal | None:

@@ -32,3 +32,7 @@ def checked(todos: Sequence[Todo]) -> tuple[Todo, ...]:
         if todo.status != "pending" and any(by_id[name].status != "done" for name in todo.depends_on):
             raise Refused(f"{todo.id!r} cannot begin before what it depends on is done")
     return tuple(todos)
+
+
+def count_open(todos: Sequence[Todo]) -> int:
+    return sum(todo.status != "done" for todo in todos)

@@ -30,10 +30,6 @@ class Findings:
     def analysis(self) -> Analysis:
         return assemble(self.survey.info.seconds, self.survey.cuts, self.seen, self.heard)
 
-    @property
-    def complete(self) -> bool:
-        return not (self.seen.failed or self.heard.failed)
-
 
 @dataclass(frozen=True, slots=True)
 class Examiner:

@@ -29,7 +29,7 @@ def shared(
             time.sleep(_POLL_SECONDS)
             continue
         known = _stored(deps, study)
-        if known and (known.complete or _ended_since(study, job.asked_at)):
+        if known and (known.analysis.complete or _ended_since(study, job.asked_at)):
             return known
         try:
             deps.ledger.commit(replace(study, video_id=hold.video_id, worker=hold.worker))

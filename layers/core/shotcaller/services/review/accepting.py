@@ -23,10 +23,8 @@ def accept(deps: Deps, user_id: str, review_id: str, proposal_id: str | None) ->
         if review.applied_revision and proposal_id in (None, review.inquiry.proposal_id):
             return case
         check_waiting(review, proposal_id)
-        conversation, report = (
-            existing(deps, Conversation, review.conversation_id),
-            reports_of(deps, review)[-1],
-        )
+        conversation = existing(deps, Conversation, review.conversation_id)
+        report = reports_of(deps, review)[-1]
         if conversation.script_revision != review.inquiry.revision:
             raise Conflict
         if not (conversation.work and report and report.proposal):

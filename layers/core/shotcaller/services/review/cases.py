@@ -61,6 +61,13 @@ def unless_stale(deps: Deps, case: Case) -> Case:
     return case if current == review.inquiry.revision else ended(case, "stale", "system")
 
 
+def woken(queue: Queue, case: Case) -> Case:
+    """Research that no worker holds is queued."""
+    if case.review.phase == "research" and not case.review.worker:
+        wake(queue, case.review.id)
+    return case
+
+
 def wake(queue: Queue, review_id: str) -> None:
     """A message that is lost costs only time: maintenance sends another."""
     try:

@@ -1,7 +1,6 @@
 """Research without a model. Its reads are steps like the model's, and its findings cite them."""
 
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
@@ -43,7 +42,7 @@ def _report(reads: Reads, used: list[type[tools.Arguments]]) -> Report:
     concerns, found, warnings = subject.brief.concerns, dict[Concern, list[Finding]](), list[str]()
     if "failure" in concerns:
         used += [tools.ListRuns, tools.ReadRun]
-        found["failure"] = list(_failures(reads))
+        found["failure"] = _failures(reads)
     if subject.script and "price" in concerns:
         used.append(tools.QuotePrice)
         try:
@@ -65,7 +64,7 @@ def _report(reads: Reads, used: list[type[tools.Arguments]]) -> Report:
     return replace(report, warnings=(*warnings, *report.warnings))
 
 
-def _failures(reads: Reads) -> Iterator[Finding]:
+def _failures(reads: Reads) -> list[Finding]:
     """Those of the run that is named, else of the latest that had any. A batch or this conversation leads."""
     review = reads.review
     said = " ".join((review.request, review.brief.where, *(one.text for one in review.interjections)))
@@ -79,7 +78,5 @@ def _failures(reads: Reads) -> Iterator[Finding]:
     troubled = [run for run in runs if any(step.status in ("failed", "running") for step in run.steps)]
     for run in troubled[:_RUNS_EXAMINED]:
         if found := list(readings.failures(run, tasks_of(reads.deps, run), review.language)):
-            for name, failure, passage in found:
-                text = say("review.failure", review.language, title=name, why=failure.message)
-                yield Finding(text, (Citation.of(passage),))
-            return
+            return found
+    return []

@@ -20,7 +20,7 @@ from shotcaller.ports.queue import Queue
 from shotcaller.services.deps import Deps
 from shotcaller.services.documents import stash
 from shotcaller.services.records import owned, transact
-from shotcaller.services.review.cases import load_case, shots_in, wake
+from shotcaller.services.review.cases import load_case, shots_in, woken
 
 LIMITS = Limits()
 _UNSTATED = Brief()
@@ -51,9 +51,7 @@ def start_review(deps: Deps, queue: Queue, user_id: str, asked: ReviewRequest) -
             conversation = _holding(deps, user_id, asked.subject, asked.request)
         case = opened(deps, conversation, asked.request, asked.given, run_id)
         deps.ledger.commit(case.review, case.run, *([] if conversation.version else [conversation]))
-        if case.review.phase == "research":
-            wake(queue, run_id)
-        return case
+        return woken(queue, case)
 
     return transact(attempt)
 

@@ -15,10 +15,10 @@ from shotcaller.domain.params import Params
 from shotcaller.domain.planning import inherited, make_plan
 from shotcaller.domain.problems import Problem
 from shotcaller.domain.review import readings, tools
-from shotcaller.domain.review.conclusions import Subject
 from shotcaller.domain.review.evidence import Passage
 from shotcaller.domain.review.records import Review
 from shotcaller.domain.review.search import ranked
+from shotcaller.domain.review.subject import Subject
 from shotcaller.domain.scripts.model import Script
 from shotcaller.services import library
 from shotcaller.services.deps import Deps
@@ -120,11 +120,8 @@ class Reads:
         return owned(self.deps, Run, name, self.review.owner)
 
     def quote(self, asked: Params) -> Passage:
-        script, work, language = (
-            self._script(),
-            self._work(self.review.inquiry.revision),
-            self.review.language,
-        )
+        script, language = self._script(), self.review.language
+        work = self._work(self.review.inquiry.revision)
         params = asked.over(inherited(work.params, script))
         plan, _ = make_plan(
             self.deps.catalogue, work.kind, script, params, work.references, language, remake=work.remake

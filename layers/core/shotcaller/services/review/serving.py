@@ -39,7 +39,7 @@ def serve(deps: Deps, hold: Hold, review: Review, answer: Said) -> None:
     def recorded(case: Case) -> Case:
         case = rounds.served(case, outcomes).told(*desk.notices).with_inquiry(unproven=desk.unproven)
         if desk.todos != review.todos:
-            case = case.noted("review.todos", open=sum(todo.status != "done" for todo in desk.todos))
+            case = case.noted("review.todos", open=todos.count_open(desk.todos))
         case = case.changed(todos=desk.todos, reminded=desk.reminded)
         return reported(deps, case, desk.report) if desk.report else case
 
@@ -73,7 +73,7 @@ class _Desk:
                 return self._conclude(call, asked)
             if isinstance(asked, tools.PlanUpdate):
                 self.todos = todos.checked([todos.Todo(**dict(item)) for item in asked.items])
-                return Outcome(result(call, open=sum(todo.status != "done" for todo in self.todos)))
+                return Outcome(result(call, open=todos.count_open(self.todos)))
             if self._review.inquiry.limit:
                 raise Refused("research has reached its limit: only conclude is left")
             return self._more(call, asked) if isinstance(asked, tools.ReadResult) else self._read(call, asked)
@@ -103,11 +103,7 @@ class _Desk:
         last_chance = self._review.inquiry.limit is not None
         if self.report:
             raise Refused("you have concluded already")
-        if (
-            not last_chance
-            and self.todos != self.reminded
-            and any(one.status != "done" for one in self.todos)
-        ):
+        if not last_chance and self.todos != self.reminded and todos.count_open(self.todos):
             self.reminded = self.todos
             self.notices.append(notice("pending_plan", items=list(map(asdict, self.todos))))
             raise Refused("your to-do list has open items. Finish or clear them, or conclude again")

@@ -7,15 +7,8 @@ from shotcaller.domain.encoding import encode
 from shotcaller.domain.language import Language, detect_language, say
 from shotcaller.domain.ledger.records import Payload, new_id
 from shotcaller.domain.problems import Problem
-from shotcaller.domain.review.documents import (
-    Cut,
-    Document,
-    Shelf,
-    characters_in,
-    checked,
-    cut_sheets,
-    cut_text,
-)
+from shotcaller.domain.review.cutting import Cut, characters_in, checked, cut_sheets, cut_text
+from shotcaller.domain.review.documents import Document, Shelf
 from shotcaller.domain.review.evidence import Passage, Passages
 from shotcaller.domain.scripts.tables.sheet import within
 from shotcaller.ports.files import FileMissing
@@ -46,9 +39,8 @@ def read_document(
         return checked(cut_text(name, read.text, detect_language(read.text[:_SAMPLE], language))), doubts
     hides = any(sheet.hidden or sheet.hidden_rows for sheet in read)
     sample = " ".join(str(cell) for sheet in read for row in sheet.rows[:5] for cell in row)[:_SAMPLE]
-    return checked(cut_sheets(read, detect_language(sample, language))), [
-        say("review.hidden_left_out", language)
-    ] * hides
+    warnings = [say("review.hidden_left_out", language)] if hides else []
+    return checked(cut_sheets(read, detect_language(sample, language))), warnings
 
 
 def add_document(deps: Deps, user_id: str, name: str, cuts: list[Cut]) -> Document:
@@ -61,6 +53,7 @@ def add_document(deps: Deps, user_id: str, name: str, cuts: list[Cut]) -> Docume
         Passage(f"{document.id}:{number}", f"{name}, {place}", text)
         for number, (place, text) in enumerate(cuts, 1)
     )
+    # A full library refuses it before its text is stored.
     shelf_of(deps, user_id).with_document(document)
     deps.files.write(
         _key(user_id, document.id), encode(Passages(tuple(passages))).encode(), "application/json"

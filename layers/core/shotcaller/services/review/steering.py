@@ -23,7 +23,7 @@ from shotcaller.ports.queue import Queue
 from shotcaller.services.deps import Deps
 from shotcaller.services.documents import fetch
 from shotcaller.services.records import existing, owned
-from shotcaller.services.review.cases import change_case, shots_in, unless_stale, wake
+from shotcaller.services.review.cases import change_case, shots_in, unless_stale, woken
 
 
 def read_review(deps: Deps, user_id: str, review_id: str) -> Case:
@@ -81,7 +81,7 @@ def interject(deps: Deps, queue: Queue, user_id: str, review_id: str, text: str,
         raise Problem("run.unknown_option")
     if len(text) > LONGEST_REMARK:
         raise Problem("review.long_remark", most=LONGEST_REMARK)
-    return _woken(queue, _steer(deps, user_id, review_id, heard))
+    return woken(queue, _steer(deps, user_id, review_id, heard))
 
 
 def is_review(deps: Deps, user_id: str, run_id: str) -> bool:
@@ -111,7 +111,7 @@ def reject(
             return ended(case, "rejected", "user", reason)
         return _sent_back(deps, case, Decision("rejected", "user", case.now, reason))
 
-    return _woken(queue, _steer(deps, user_id, review_id, rejected))
+    return woken(queue, _steer(deps, user_id, review_id, rejected))
 
 
 def check_open(review: Review) -> None:
@@ -128,12 +128,6 @@ def check_waiting(review: Review, proposal_id: str | None) -> None:
 
 def _steer(deps: Deps, user_id: str, review_id: str, change: Callable[[Case], Case]) -> Case:
     return change_case(deps, read_review(deps, user_id, review_id).review.id, change)
-
-
-def _woken(queue: Queue, case: Case) -> Case:
-    if case.review.phase == "research" and not case.review.worker:
-        wake(queue, case.review.id)
-    return case
 
 
 def _is_last(review: Review) -> bool:

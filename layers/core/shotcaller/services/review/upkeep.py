@@ -4,7 +4,7 @@ from shotcaller.domain.review.phases import LEASE, Case, ended
 from shotcaller.domain.review.records import Review
 from shotcaller.ports.queue import Queue
 from shotcaller.services.deps import Deps
-from shotcaller.services.review.cases import change_case, unless_stale, wake
+from shotcaller.services.review.cases import change_case, unless_stale, woken
 from shotcaller.services.rounds import Round
 
 _AT_A_TIME = 200
@@ -14,9 +14,7 @@ _MOST_RESENDS = 4
 def tend_reviews(deps: Deps, queue: Queue, round_: Round) -> None:
     for review_id in deps.ledger.due(Review, deps.now(), _AT_A_TIME):
         with round_.surviving(review_id):
-            review = change_case(deps, review_id, lambda case: _tended(deps, case)).review
-            if review.phase == "research" and not review.worker:
-                wake(queue, review_id)
+            woken(queue, change_case(deps, review_id, lambda case: _tended(deps, case)))
         if round_.over:
             return
 
