@@ -1,5 +1,8 @@
 """The review agent's pure rules: briefs, documents, search, citations and proposals."""
 
+import io
+import zipfile
+
 import pytest
 
 from shotcaller.adapters.sheets import SheetFiles
@@ -79,6 +82,12 @@ def test_only_a_request_to_examine_starts_a_review_from_chat():
     assert not asks_for_review("review this script", has_script=False)
 
 
+def zipped(name, text):
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        archive.writestr(name, text)
+    return content.getvalue()
+
+
 def cuts(name, content):
     return read_document(SheetFiles(), name, content, "en")[0]
 
@@ -105,8 +114,9 @@ def test_documents_are_cut_where_a_reader_would_cite_them():
         (b"%PDF-1.7", "UNSUPPORTED_DOCUMENT"),
         (" \n--\n", "FILE_EMPTY"),
         ("a" * LONGEST_DOCUMENT + "b", "DOCUMENT_TOO_LONG"),
+        (zipped("xl/workbook.xml", '<?xml version="1.0" encoding="none"?><workbook/>'), "FILE_CORRUPT"),
     ],
-    ids=["pdf", "blank", "long"],
+    ids=["pdf", "blank", "long", "encoding"],
 )
 def test_what_is_no_document_is_refused(content, code):
     with pytest.raises(Problem) as refused:

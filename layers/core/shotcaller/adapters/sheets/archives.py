@@ -23,6 +23,7 @@ _DAMAGE = (
     EOFError,
     OSError,
     ValueError,
+    LookupError,  # A part declares an encoding that does not exist.
     NotImplementedError,
 )
 
