@@ -36,3 +36,4 @@ def test_each_phrase_that_the_code_names_exists():
 def test_each_translated_cause_is_one_that_the_code_gives():
     assert [cause for cause in packs.table("causes") if f'"{cause}"' not in SOURCE] == []
     assert "文件是空的" in say("request.bad_image", "zh", number=1, cause=ValueError("the file is empty"))
+    assert "连接中断：ReadError" in say("task.uncertain", "zh", detail="connection lost: ReadError")

@@ -86,8 +86,8 @@ class Downloader:
         return pinned("GET", url, _HEADERS, self.resolve)
 
     def _save(self, response: httpx.Response, target: Path) -> None:
-        if response.status_code != httpx.codes.OK:
-            raise DownloadFailed(f"the link answered HTTP {response.status_code}")
+        if (status := response.status_code) != httpx.codes.OK:
+            raise DownloadFailed(f"the link answered HTTP {status}")
         if _COMPRESSED.search(response.headers.get("content-encoding", "")):
             raise DownloadFailed("the file came compressed, so its size cannot be bounded")
         size = 0

@@ -85,7 +85,8 @@ def exchange(
         try:
             response = transport.handle_request(request)
         except (httpx.ConnectError, httpx.ConnectTimeout) as error:
-            raise NotSent(f"no connection: {type(error).__name__}") from None
+            kind = type(error).__name__
+            raise NotSent(f"no connection: {kind}") from None
         except Exception as error:
             raise _no_answer(error, watchdog) from None
         try:
@@ -100,7 +101,8 @@ def exchange(
 
 def _no_answer(error: Exception, watchdog: _Watchdog) -> NoAnswer:
     late = watchdog.expired or isinstance(error, httpx.TimeoutException)
-    return NoAnswer("timed out" if late else f"connection lost: {type(error).__name__}")
+    kind = type(error).__name__
+    return NoAnswer("timed out" if late else f"connection lost: {kind}")
 
 
 def ask(request: httpx.Request, seconds: float) -> Answer:
