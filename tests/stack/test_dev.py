@@ -78,7 +78,7 @@ def test_neither_a_kill_nor_a_full_disk_loses_a_claim_or_buys_twice(shell, paid_
         assert "disk is full" in process.stderr.read()
 
 
-def test_the_disk_follows_every_kind_of_write_and_ignores_a_resent_transaction(stack):
+def test_the_disk_follows_puts_and_deletes_and_ignores_a_resent_transaction(stack):
     dynamo = boto3.client("dynamodb")
     key = {"pk": {"S": "mirrored"}, "sk": {"S": "record"}}
     put = [{"Put": {"TableName": "RunsTable", "Item": key | {"body": {"S": "old"}}}}]
@@ -89,8 +89,10 @@ def test_the_disk_follows_every_kind_of_write_and_ignores_a_resent_transaction(s
             return [json.loads(item)["body"]["S"] for (item,) in rows]
 
     dynamo.transact_write_items(TransactItems=put, ClientRequestToken="once")
-    dynamo.update_item(TableName="RunsTable", Key=key, AttributeUpdates={"body": {"Value": {"S": "new"}}})
+    dynamo.put_item(TableName="RunsTable", Item=key | {"body": {"S": "new"}})
     dynamo.transact_write_items(TransactItems=put, ClientRequestToken="once")
+    unchanged = {"TableName": "RunsTable", "Key": key, "ConditionExpression": "attribute_exists(pk)"}
+    dynamo.transact_write_items(TransactItems=[{"ConditionCheck": unchanged}])
     assert on_disk() == ["new"]
     dynamo.delete_item(TableName="RunsTable", Key=key)
     assert on_disk() == []

@@ -1,4 +1,8 @@
-"""A copy on disk of every item in the template's tables, made before its write is acknowledged."""
+"""A copy on disk of every record in the template's tables, made before its write is acknowledged.
+
+The ledger puts and deletes whole items. `UpdateItem` only counts a user's calls in the last minute,
+which is not worth a wait for the disk.
+"""
 
 import asyncio
 import json
@@ -7,19 +11,13 @@ from collections.abc import Callable, Container, Iterator
 from pathlib import Path
 from typing import Any, NoReturn
 
-import boto3
-from botocore.auth import SigV4Auth
-from botocore.awsrequest import AWSRequest
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 FORMAT = 1
 
 _TARGET = b"DynamoDB_20120810."
-_WRITES = {
-    _TARGET + name
-    for name in (b"PutItem", b"UpdateItem", b"DeleteItem", b"BatchWriteItem", b"TransactWriteItems")
-}
+_WRITES = {_TARGET + name for name in (b"PutItem", b"DeleteItem", b"BatchWriteItem", b"TransactWriteItems")}
 _KEY = ("pk", "sk")
 _BATCH = 25
 
@@ -33,10 +31,6 @@ class TableMirror:
         self._app = app
         self._tables = tables
         self._on_failure = on_failure
-        session = boto3.Session()
-        credentials = session.get_credentials()
-        assert credentials is not None
-        self._signer = SigV4Auth(credentials, "dynamodb", session.region_name)
         self._copied: set[str] = set()
         self._one_writer = asyncio.Lock()
         self._db = sqlite3.connect(path, check_same_thread=False)
@@ -58,7 +52,7 @@ class TableMirror:
                 puts: dict[str, list[object]] = {}
                 for table, item in batch:
                     puts.setdefault(table, []).append({"PutRequest": {"Item": json.loads(item)}})
-                await self._ask(b"BatchWriteItem", {"RequestItems": puts})
+                await self._put_back(puts)
 
         asyncio.run(load())
 
@@ -74,54 +68,37 @@ class TableMirror:
             answer = await self._forward(scope, body)
             if answer[0]["status"] == 200:
                 try:
-                    await self._copy(json.loads(body))
+                    self._copy(json.loads(body))
                 except BaseException:
                     # Nobody may act on a write that the next start would not find.
                     self._on_failure()
         for message in answer:
             await send(message)
 
-    async def _copy(self, request: dict[str, Any]) -> None:
+    def _copy(self, request: dict[str, Any]) -> None:
         # A resent transaction is acknowledged without being applied again, and its items may be old by now.
         if token := request.get("ClientRequestToken"):
             if token in self._copied:
                 return
             self._copied.add(token)
-        written = []
-        for table, write in _writes(request):
-            if table not in self._tables:
-                continue  # The next start would have no table to put it in.
-            key = {name: (write.get("Item") or write["Key"])[name] for name in _KEY}
-            if key["pk"]["S"].startswith("calls#"):
-                continue  # A minute's rate count is not worth a wait for the disk.
-            item = write.get("Item") or (await self._ask(b"GetItem", {"TableName": table, "Key": key})).get(
-                "Item"
-            )
-            written.append((table, json.dumps(key), item and json.dumps(item)))
         with self._db:
-            self._db.executemany(
-                "INSERT OR REPLACE INTO items VALUES (?, ?, ?)", [row for row in written if row[2]]
-            )
-            self._db.executemany(
-                "DELETE FROM items WHERE name = ? AND key = ?", [row[:2] for row in written if not row[2]]
-            )
+            for table, write in _writes(request):
+                if table not in self._tables:
+                    continue  # The next start would have no table to put it in.
+                item = write.get("Item")
+                key = json.dumps({name: (item or write["Key"])[name] for name in _KEY})
+                if item:
+                    self._db.execute("REPLACE INTO items VALUES (?, ?, ?)", (table, key, json.dumps(item)))
+                else:
+                    self._db.execute("DELETE FROM items WHERE name = ? AND key = ?", (table, key))
 
-    async def _ask(self, operation: bytes, request: object) -> Any:
-        body = json.dumps(request).encode()
-        headers = self._signed(_TARGET + operation, body)
+    async def _put_back(self, puts: dict[str, list[object]]) -> None:
+        headers = [(b"host", b"127.0.0.1"), (b"x-amz-target", _TARGET + b"BatchWriteItem")]
         scope = {"type": "http", "method": "POST", "path": "/", "query_string": b"", "headers": headers}
-        start, *rest = await self._forward(scope, body)
+        start, *rest = await self._forward(scope, json.dumps({"RequestItems": puts}).encode())
         answer = json.loads(b"".join(message.get("body", b"") for message in rest))
         if start["status"] != 200 or answer.get("UnprocessedItems"):
-            raise RuntimeError(f"{operation.decode()} failed: {answer}")
-        return answer
-
-    def _signed(self, target: bytes, body: bytes) -> list[tuple[bytes, bytes]]:
-        """As the stack's deployer, since an emulator that enforces rights answers no unsigned request."""
-        headers = {"host": "127.0.0.1", "x-amz-target": target.decode()}
-        request = AWSRequest("POST", "http://127.0.0.1/", headers, body)
-        self._signer.add_auth(request)
-        return [(name.lower().encode(), value.encode()) for name, value in request.headers.items()]
+            raise RuntimeError(f"The tables could not be restored: {answer}")
 
     async def _forward(self, scope: Scope, body: bytes) -> list[Message]:
         answer: list[Message] = []
@@ -137,10 +114,12 @@ class TableMirror:
 
 
 def _writes(request: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Each table that a request writes, with the part that names the item."""
+    """Each table that a request writes, with the `Item` to put or the `Key` to delete."""
     if "TableName" in request:
         yield request["TableName"], request
     for action in request.get("TransactItems", ()):
-        yield from ((write["TableName"], write) for write in action.values())
+        if "Update" in action:
+            raise NotImplementedError("The mirror keeps whole items, and cannot follow an update")
+        yield from ((action[kind]["TableName"], action[kind]) for kind in ("Put", "Delete") if kind in action)
     for table, actions in request.get("RequestItems", {}).items():
         yield from ((table, write) for action in actions for write in action.values())
