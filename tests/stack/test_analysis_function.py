@@ -9,7 +9,7 @@ from shotcaller.adapters.sqs import SqsQueue
 from shotcaller.services.analysis.requests import Working, watch
 from shotcaller_functions import analysis, api
 from shotcaller_functions.settings import Settings
-from shotcaller_ops.cli.analyze import analyze
+from shotcaller_ops.cli.analyze.command import analyze
 from shotcaller_ops.errors import BadInput
 from shotcaller_ops.local.config import BadSettings, StackConfig
 from shotcaller_ops.template import read_definition, resources

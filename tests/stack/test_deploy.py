@@ -10,7 +10,7 @@ import pytest
 import typer
 
 from shotcaller_ops.cli.deploy import deploy
-from shotcaller_ops.cli.doctor import doctor
+from shotcaller_ops.cli.doctor.command import doctor
 from shotcaller_ops.cloud import built
 from shotcaller_ops.cloud.updating import merged
 from shotcaller_ops.errors import BadInput, Failed

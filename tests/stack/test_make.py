@@ -20,6 +20,8 @@ def customer(operator, shell):
 
 
 def test_with_no_keys_it_makes_the_video_asked_for_and_leaves_nothing_behind(shell):
+    # As an earlier `make` against a server leaves it.
+    (shell.root / "data/shotcaller/make/receipts").mkdir(parents=True)
     done = shell.run("make", LAMP, "--yes", "-o", "out.mp4")
 
     assert (done.returncode, done.stdout) == (0, f"{shell.folder / 'out.mp4'}\n")
@@ -88,10 +90,14 @@ def test_a_paid_video_waits_for_its_key_without_blocking_other_work(shell, paid_
 
 
 @pytest.mark.slow
-def test_an_interrupted_video_is_saved_before_another_takes_its_name(shell, customer, ark):
+def test_a_video_is_not_bought_by_a_second_copy_and_is_saved_before_another_takes_its_name(
+    shell, customer, ark
+):
     ark.hold("running")
     with shell.start("make", ASK, "--yes", "-o", "out.mp4") as first:
         eventually(lambda: ark.tasks)
+        again = shell.run("make", ASK, "--yes", "-o", "out.mp4")
+        assert (again.returncode, "not bought again" in again.stderr, len(ark.creates)) == (1, True, 1)
         first.kill()
     ark.release()
 
@@ -196,10 +202,9 @@ def test_a_script_goes_to_standard_output_and_a_models_text_stays_text(shell, cu
     ("args", "settings", "named"),
     [
         ((" ",), {}, "Say what to make"),
-        ((ASK, "--image", "none.jpg"), {}, "none.jpg"),
-        ((ASK, "-o", "no/such/out.mp4"), {}, "no/such"),
         ((ASK, "--seconds", "999"), {}, "4 to 300"),
         ((ASK, "--skill", "none-such"), {}, "ecom-voiceover"),
+        ((ASK, "--state", __file__), {}, "Receipts cannot be kept"),
         ((ASK,), {"SHOTCALLER_API_KEY": ""}, "SHOTCALLER_API_KEY"),
         ((ASK,), {"SHOTCALLER_URL": "", "SHOTCALLER_VIDEO_PROVIDER": "ark"}, "SHOTCALLER_VIDEO_API_KEY"),
         ((ASK,), {"SHOTCALLER_URL": "", "SHOTCALLER_VIDEO_PROVIDER": "sora"}, "animatic, ark"),

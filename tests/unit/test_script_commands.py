@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from shotcaller_ops.cli.script import app
-from shotcaller_ops.cli.wish import BadInput
+from shotcaller_ops.cli.script.command import app
+from shotcaller_ops.errors import BadInput
 
 WORKBOOK = Path(__file__).parents[1] / "cases/scripts/tables/19-three-sheets-one-notes.xlsx"
 CROWDED = "Visual,VO,Seconds,SFX\nA door,One two three four five six seven eight nine,2,creak\nA cat,,6,\n"
@@ -78,7 +78,13 @@ def test_one_script_of_several_is_exported_as_subtitles(tmp_path):
 
 @pytest.mark.parametrize(
     ("output", "message"),
-    [("in.csv", "being read"), ("link.csv", "being read"), ("out.pdf", "pdf"), ("none/out.csv", "out.csv")],
+    [
+        ("in.csv", "one of the inputs"),
+        ("link.csv", "one of the inputs"),
+        ("out.pdf", "pdf"),
+        ("none/out.csv", "out.csv"),
+        ("a" * 300 + "/out.csv", "too long"),
+    ],
 )
 def test_a_refused_export_changes_nothing(source, output, message):
     (source.parent / "link.csv").symlink_to(source)

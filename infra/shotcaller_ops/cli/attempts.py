@@ -14,8 +14,10 @@ def see_through(client: Client, screen: Screen, task_id: str, output: Path, *, y
         task = report["task"]
         if partly_made(task):
             tell_what_is_made(screen, task)
-        passing = task["status"] == "failed" and task["error"]["class"] == "temporary" and not report["files"]
-        if yes or not (passing or partly_made(task)) or not asks_another(screen, task):
+        may_pass = (
+            task["status"] == "failed" and task["error"]["class"] == "temporary" and not report["files"]
+        )
+        if yes or not (may_pass or partly_made(task)) or not asks_another(screen, task):
             break
         task_id = next_attempt(client, task)
     if partly_made(task):
@@ -39,7 +41,7 @@ def tell_what_is_made(screen: Screen, task: Json) -> None:
 
 
 def asks_another(screen: Screen, task: Json) -> bool:
-    return screen.agrees("cli.ask_retry", credits=task["creditsToRetry"])
+    return screen.agrees("delivery.ask_retry", credits=task["creditsToRetry"])
 
 
 def next_attempt(client: Client, task: Json) -> str:

@@ -1,8 +1,6 @@
 """The public HTTP API, as the command line uses it."""
 
 import json
-import mimetypes
-import os
 import secrets
 import time
 from collections.abc import Callable, Iterator
@@ -12,9 +10,10 @@ from typing import Any
 
 import httpx
 
-from shotcaller.adapters.endpoints import Misconfigured, bearer, endpoint, is_loopback
+from shotcaller.adapters.endpoints import is_loopback
 from shotcaller.domain.language import Language, say
-from shotcaller_ops.errors import BadInput, Failed
+from shotcaller_ops.cli.outputs import written_whole
+from shotcaller_ops.errors import Failed
 
 Json = dict[str, Any]
 
@@ -31,7 +30,7 @@ class ApiError(Failed):
         self.status = status
 
     @property
-    def passing(self) -> bool:
+    def is_temporary(self) -> bool:
         return self.status == 0 or self.status >= 500
 
 
@@ -60,7 +59,7 @@ class Client:
             try:
                 return once()
             except ApiError as error:
-                if not error.passing:
+                if not error.is_temporary:
                     raise
                 time.sleep(tried / 2)
         return once()
@@ -81,7 +80,7 @@ class Client:
                             raise ApiError(status, event["error"]["code"], event["error"]["message"])
                         on_event(event)
         except ApiError as error:
-            if not error.passing:
+            if not error.is_temporary:
                 raise
         return self.call("POST", "assistant/chat/parse", body, _TURN_TIMEOUT)
 
@@ -91,11 +90,8 @@ class Client:
         )
 
     def upload(self, path: Path, *, video: bool = False) -> str:
-        # The server goes by the content, so a name that misleads does no harm.
-        guessed = mimetypes.guess_type(path.name)[0]
-        content_type = (
-            "video/mp4" if video else guessed if guessed in ("image/png", "image/webp") else "image/jpeg"
-        )
+        # The type only chooses the limit on its size: the server goes by the content.
+        content_type = "video/mp4" if video else "image/jpeg"
         asked = {"filename": ascii(path.name), "contentType": content_type, "size": path.stat().st_size}
         slot = self.call("POST", "assistant/chat/upload-video" if video else "upload", asked)
         form = slot["upload"]
@@ -108,14 +104,8 @@ class Client:
             return str(slot["assetId"])
 
     def download(self, url: str, target: Path) -> None:
-        """The target appears whole, or not at all."""
-        partial = target.with_name(f".shotcaller-{secrets.token_hex(4)}.part")
-        try:
-            with self._request("GET", url) as response, partial.open("wb") as file:
-                file.writelines(response.iter_bytes())
-            partial.replace(target)
-        finally:
-            partial.unlink(missing_ok=True)
+        with written_whole(target) as draft, self._request("GET", url) as response, draft.open("wb") as file:
+            file.writelines(response.iter_bytes())
 
     @contextmanager
     def _request(self, method: str, url: str, **options: Any) -> Iterator[httpx.Response]:
@@ -124,14 +114,16 @@ class Client:
                 if not response.is_success:
                     raise self._refusal(response)
                 yield response
-        except (httpx.HTTPError, json.JSONDecodeError) as error:
+        except (httpx.HTTPError, json.JSONDecodeError, UnicodeDecodeError) as error:
             raise ApiError(0, "NO_ANSWER", self._no_answer(url, type(error).__name__)) from error
 
     def _refusal(self, response: httpx.Response) -> ApiError:
         with suppress(ValueError, KeyError, TypeError):
             error = json.loads(response.read())["error"]
+            unknown_key = response.status_code == 401
+            message = say("cli.unknown_key", self._language) if unknown_key else error["message"]
             return ApiError(
-                response.status_code, error["code"], f"{error['message']} {error.get('topUpUrl', '')}".strip()
+                response.status_code, error["code"], f"{message} {error.get('topUpUrl', '')}".strip()
             )
         return ApiError(
             response.status_code,
@@ -141,18 +133,3 @@ class Client:
 
     def _no_answer(self, url: str, cause: str) -> str:
         return say("cli.no_answer", self._language, server=httpx.URL(url).netloc.decode(), cause=cause)
-
-
-def remote_client(language: Language) -> Client | None:
-    """For the server that the environment names, if it names one."""
-    url, api_key = (os.environ.get(f"SHOTCALLER_{name}", "").strip() for name in ("URL", "API_KEY"))
-    if not url:
-        return None
-    if not api_key:
-        raise BadInput("SHOTCALLER_URL needs SHOTCALLER_API_KEY")
-    try:
-        endpoint(url, "")
-        bearer(api_key)
-    except Misconfigured as error:
-        raise BadInput(f"SHOTCALLER_URL or SHOTCALLER_API_KEY cannot be used: {error}") from error
-    return Client(url, api_key, language)

@@ -1,41 +1,53 @@
 """Which module has which command. Only the one asked for is imported, so the small ones start fast."""
 
-import json
+import os
 import sys
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
-from shotcaller_ops.errors import Failed
+from shotcaller_ops.cli.printing import print_failure
+from shotcaller_ops.errors import BadInput, Failed
 
 if TYPE_CHECKING:
     import typer
 
 # Each is a function for Typer, or a group of commands.
 _COMMANDS = {
-    "make": "stack_commands:make",
-    "dev": "stack_commands:dev",
-    "script": "script:app",
-    "review": "review:review",
-    "analyze": "analyze:analyze",
+    "make": "make.command:make",
+    "dev": "dev:dev",
+    "script": "script.command:app",
+    "review": "review.command:review",
+    "analyze": "analyze.command:analyze",
     "stitch": "stitch:main",
-    "route": "routing_commands:route",
-    "eval": "routing_commands:evaluate",
+    "route": "routing.command:route",
+    "eval": "routing.command:evaluate",
     "ops": "ops:app",
-    "doctor": "doctor:doctor",
+    "doctor": "doctor.command:doctor",
     "deploy": "deploy:deploy",
 }
 
 
 def run() -> None:
+    asked = [name for name in sys.argv[1:2] if name in _COMMANDS]
     try:
-        asked = [name for name in sys.argv[1:2] if name in _COMMANDS]
         # `stitch` reads its own arguments: loading Typer would take a fifth of its time.
         (_command("stitch") if asked == ["stitch"] else _app(asked or list(_COMMANDS)))()
+    except UnicodeEncodeError:
+        _fail(BadInput("An argument or a setting is not UTF-8 text."))
+    except OSError as error:
+        _fail(Failed(f"{error.filename or 'shotcaller'}: {error.strerror or error}"))
     except Failed as error:
-        print(error, file=sys.stderr)
-        if "--json" in sys.argv:
-            print(json.dumps({"status": "error", "error": {"code": error.code, "message": str(error)}}))
-        sys.exit(error.exit_code)
+        _fail(error)
+
+
+def _fail(error: Failed) -> NoReturn:
+    try:
+        print_failure(error, as_json="--json" in sys.argv)
+        print(end="", flush=True)
+    except OSError:
+        # Standard output is what failed, and Python would try it once more as it exits.
+        os._exit(error.exit_code)
+    sys.exit(error.exit_code)
 
 
 def _command(name: str) -> Any:

@@ -6,7 +6,8 @@ import time
 from pathlib import Path
 
 from shotcaller_ops.cli.client import ApiError, Client, Json
-from shotcaller_ops.cli.file_names import place_for, served_name, unused
+from shotcaller_ops.cli.make.file_names import place_for, served_name, unused
+from shotcaller_ops.cli.outputs import VIDEO_SUFFIXES
 from shotcaller_ops.cli.screen import WORKING, Screen
 
 ENDED = ("succeeded", "failed", "cancelled")
@@ -25,16 +26,18 @@ def deliver(client: Client, screen: Screen, task_id: str, output: Path) -> Json:
         companions = _save_companions(client, screen, task, files[0], replaced) if files else []
         clips = _save_clips(client, screen, task, output)
     except (KeyboardInterrupt, ApiError):
-        screen.tell("cli.will_resume")
+        screen.tell("delivery.will_resume")
         raise
     for path in (*files, *companions, *clips):
         screen.tell("cli.saved", path=path)
+    if "videoUrl" in task and files[0].suffix.lower() not in ("", *VIDEO_SUFFIXES):
+        screen.warn(screen.phrase("delivery.is_mp4", path=files[0]))
     for warning in task["warnings"]:
         screen.warn(warning)
     if "error" in task:
         screen.warn(task["error"]["message"])
-    last_word = "cli.uncertain" if task["status"] == "uncertain" else "cli.will_resume"
-    screen.tell("cli.spent" if task["status"] in ENDED else last_word, **task)
+    last_word = "delivery.uncertain" if task["status"] == "uncertain" else "delivery.will_resume"
+    screen.tell("delivery.spent" if task["status"] in ENDED else last_word, **task)
     saved = {"files": files, "companionFiles": companions, "clipFiles": clips}
     names = {kind: list(map(str, paths)) for kind, paths in saved.items()}
     return {"status": task["status"], "taskId": task_id, "task": task, **names}

@@ -10,7 +10,9 @@ from typing import Annotated, Any
 
 import typer
 
-from shotcaller_ops.cli.ops.output import AsJson, print_json, print_table
+from shotcaller_ops.cli.options import AsJson
+from shotcaller_ops.cli.printing import print_json
+from shotcaller_ops.cli.tables import print_table
 from shotcaller_ops.cloud import account, sam
 from shotcaller_ops.cloud.built import LIMIT_BYTES, bare_environment, built_functions, trouble_starting
 from shotcaller_ops.cloud.updating import merged

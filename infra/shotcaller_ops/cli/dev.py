@@ -1,21 +1,33 @@
-"""`shotcaller dev`."""
+"""`shotcaller dev`: the local stack, kept running."""
 
 import json
 import os
 import time
 from contextlib import suppress
 from pathlib import Path
+from typing import Annotated
 
-from shotcaller_ops.cli.screen import Screen
+import typer
+
+from shotcaller_ops.cli.options import AsJson
+from shotcaller_ops.cli.servers import usual_state
+from shotcaller_ops.cli.terminal import Terminal
 from shotcaller_ops.local.config import StackConfig
 from shotcaller_ops.local.stack import Stack, running_stack
 
 
-def serve(state: Path, port: int, *, as_json: bool) -> None:
-    config = StackConfig.from_env(os.environ)
+def dev(
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")] = 8787,
+    state: Annotated[
+        Path | None, typer.Option(help="Where it keeps its state.", show_default="your data folder")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Run the whole system on this machine, and serve its API."""
+    folder, config = state or usual_state("dev"), StackConfig.from_env(os.environ)
     with (
         suppress(KeyboardInterrupt),
-        running_stack(state, config, port=port, tell=Screen("en").tell) as stack,
+        running_stack(folder, config, port=port, tell=Terminal("en").tell) as stack,
     ):
         print(_as_json(stack) if as_json else _as_text(stack), flush=True)
         while True:

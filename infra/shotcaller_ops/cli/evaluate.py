@@ -1,7 +1,6 @@
 """`shotcaller eval`: how a router does on labelled cases."""
 
 import json
-import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,6 +22,8 @@ from shotcaller.domain.routing.decision import (
 )
 from shotcaller.domain.routing.rules import route
 from shotcaller_ops.cli.cases import Line, Strict, fields, numbered_lines, parse, situation_of
+from shotcaller_ops.cli.printing import print_failure
+from shotcaller_ops.errors import BadInput
 
 Decide = Callable[[str, Situation], Route]
 
@@ -66,10 +67,7 @@ def evaluate(path: Path, *, as_json: bool, decide: Decide = route) -> int:
     try:
         report = score(read_cases(path), decide)
     except Problem as problem:
-        print(problem, file=sys.stderr)
-        if as_json:
-            print(json.dumps({"status": "error", "error": {"code": problem.code, "message": str(problem)}}))
-        return 2
+        return print_failure(BadInput(str(problem)), as_json=as_json)
     print(json.dumps(report) if as_json else _in_words(report))
     return 1 if report["misses"] else 0
 
@@ -77,7 +75,7 @@ def evaluate(path: Path, *, as_json: bool, decide: Decide = route) -> int:
 def read_cases(path: Path) -> dict[int, Case]:
     """By line. The whole file is checked before any case is decided, since deciding may cost money."""
     try:
-        with Path(path).open("rb") as stream:
+        with path.open("rb") as stream:
             cases = {number: parse(Case, number, line) for number, line in numbered_lines(stream)}
     except OSError as error:
         raise Problem("cases.unreadable", path=path, cause=error.strerror) from error

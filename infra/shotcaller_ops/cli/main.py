@@ -2,6 +2,7 @@
 
 import gc
 import io
+import os
 import signal
 import sys
 
@@ -9,6 +10,7 @@ import sys
 def main() -> None:
     for stop in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
         signal.signal(stop, signal.default_int_handler)
+    sys.stdin = sys.stdin or open(os.devnull)  # noqa: SIM115, PTH123
     if isinstance(sys.stdout, io.TextIOWrapper):
         # In UTF-8, surrogates give back the bytes of a file's name. Any other encoding lacks most of Chinese.
         keeps_names = sys.stdout.errors == "surrogateescape" and sys.stdout.encoding == "utf-8"

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from shotcaller.domain.encoding import decode, encode
+from shotcaller_ops.errors import Failed
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +36,7 @@ class Receipts:
             fcntl.flock(file, fcntl.LOCK_EX)
             file.write(encode(receipt))
             file.flush()
+            os.fsync(file.fileno())
             fresh.replace(self._path(receipt))
             yield
 
@@ -44,7 +46,7 @@ class Receipts:
             with suppress(BlockingIOError, FileNotFoundError), path.open("rb") as file:
                 fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
                 if path.exists():
-                    yield decode(Receipt, file.read())
+                    yield _read(path)
 
     def discard(self, receipt: Receipt) -> None:
         self._path(receipt).unlink(missing_ok=True)
@@ -53,11 +55,24 @@ class Receipts:
 
     def note_saved(self, receipt: Receipt, task_id: str, path: Path) -> None:
         """One of a batch's videos, which a later run need not save again."""
-        self._path(receipt).with_suffix(f".{task_id}.saved").write_bytes(os.fsencode(path))
+        self._note(receipt, task_id).write_bytes(os.fsencode(path))
 
     def saved(self, receipt: Receipt, task_id: str) -> Path | None:
-        note = self._path(receipt).with_suffix(f".{task_id}.saved")
+        note = self._note(receipt, task_id)
         return Path(os.fsdecode(note.read_bytes())) if note.exists() else None
 
     def _path(self, receipt: Receipt) -> Path:
         return self._folder / f"{receipt.run_id}.json"
+
+    def _note(self, receipt: Receipt, task_id: str) -> Path:
+        return self._folder / f"{receipt.run_id}.{task_id}.saved"
+
+
+def _read(path: Path) -> Receipt:
+    """One that was passed over might be bought again."""
+    try:
+        return decode(Receipt, path.read_bytes())
+    except (ValueError, KeyError) as error:
+        raise Failed(
+            f"The receipt {path} is damaged. Look for its run in the console, then delete it."
+        ) from error

@@ -1,5 +1,6 @@
 """Finishing what earlier runs of `make` confirmed and did not save."""
 
+from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
@@ -11,8 +12,10 @@ from shotcaller_ops.cli.attempts import (
     see_through,
     tell_what_is_made,
 )
-from shotcaller_ops.cli.batches import BatchPurchase
 from shotcaller_ops.cli.client import ApiError, Client, Json
+from shotcaller_ops.cli.make.batches import BatchPurchase
+from shotcaller_ops.cli.make.file_names import file_in
+from shotcaller_ops.cli.outputs import why_unwritable
 from shotcaller_ops.cli.receipts import Receipt, Receipts
 from shotcaller_ops.cli.screen import Screen
 from shotcaller_ops.cli.wish import Wish
@@ -23,85 +26,96 @@ def finish_earlier(
 ) -> Json | None:
     """A report, if one of them was this very request, which is then not bought again."""
     for receipt in receipts.left_behind():
-        step = _step_of(client, receipt)
+        earlier = _Earlier(client, screen, receipts, receipt, wish, yes)
         try:
-            if "batchId" in step:
-                purchase = BatchPurchase(client, screen, receipts, receipt, step["batchId"])
-                report = _finish_batch(purchase, wish, yes=yes)
-            else:
-                task = client.call("GET", f"long/status/{step['taskId']}") if "taskId" in step else None
-                report = _finish_task(client, screen, receipts, receipt, task, wish, yes=yes)
+            if (report := earlier.finish()) and earlier.is_same:
+                return report
         except ApiError as error:
             if error.code != "PLAN_STALE":
                 raise
             screen.warn(str(error))
             receipts.discard(receipt)
-            continue
-        if report:
-            return report
     return None
 
 
-def _finish_task(
-    client: Client,
-    screen: Screen,
-    receipts: Receipts,
-    receipt: Receipt,
-    task: Json | None,
-    wish: Wish,
-    *,
-    yes: bool,
-) -> Json | None:
-    if task is None or (is_over(task) and not task.keys() & {"videoUrl", "imageUrls"}):
-        receipts.discard(receipt)
+@dataclass(frozen=True, slots=True)
+class _Earlier:
+    """The purchase of a `receipt`, met by a run that has a `wish` of its own."""
+
+    client: Client
+    screen: Screen
+    receipts: Receipts
+    receipt: Receipt
+    wish: Wish
+    yes: bool
+
+    @property
+    def is_same(self) -> bool:
+        return self.receipt.wish == self.wish.digest
+
+    def finish(self) -> Json | None:
+        step = _step_of(self.client, self.receipt)
+        if "batchId" in step:
+            return self._finish_batch(step["batchId"])
+        if "taskId" in step:
+            return self._finish_task(self.client.call("GET", f"long/status/{step['taskId']}"))
+        self.receipts.discard(self.receipt)
         return None
-    same = receipt.wish == wish.digest
-    if (task_id := _to_follow(client, screen, task, receipt, wish, yes=yes)) is None:
-        return None
-    report = see_through(
-        client, screen, task_id, wish.target if same else _free_place(receipt, wish), yes=yes
-    )
-    if is_over(report["task"]):
-        receipts.discard(receipt)
-    if same and report["status"] == "uncertain":
-        if not yes and screen.agrees("cli.ask_reorder"):
-            receipts.discard(receipt)
+
+    def _finish_task(self, task: Json) -> Json | None:
+        if is_over(task) and not task.keys() & {"videoUrl", "imageUrls"}:
+            self.receipts.discard(self.receipt)
             return None
-        screen.tell("cli.not_reordered")
-    return report if same else None
-
-
-def _to_follow(
-    client: Client, screen: Screen, task: Json, receipt: Receipt, wish: Wish, *, yes: bool
-) -> str | None:
-    """A next attempt costs credits, so only the same request, with the same files, makes one."""
-    if not partly_made(task):
-        screen.tell("cli.interrupted", message=receipt.message)
-        goes_on = yes or task["status"] == "uncertain" or screen.agrees("cli.ask_finish")
-        return task["taskId"] if goes_on else None
-    if not _asked_again(receipt, wish, task):
-        return None
-    tell_what_is_made(screen, task)
-    return next_attempt(client, task) if yes or asks_another(screen, task) else None
-
-
-def _finish_batch(purchase: BatchPurchase, wish: Wish, *, yes: bool) -> Json | None:
-    screen, receipt, batch = purchase.screen, purchase.receipt, purchase.read()
-    same = _asked_again(receipt, wish, batch)
-    if purchase.owes_files(batch):
-        screen.tell("cli.interrupted", message=receipt.message)
-        if not (yes or screen.agrees("cli.ask_finish")):
+        if (task_id := self._to_follow(task)) is None:
             return None
-        purchase.nudge(batch)
-    elif not (same and (batch["status"] == "succeeded" or purchase.buy_missing(batch, yes=yes))):
-        return None
-    report = purchase.see_through(wish.target if same else _free_place(receipt, wish), yes=yes)
-    return report if same else None
+        report = see_through(self.client, self.screen, task_id, self._place(), yes=self.yes)
+        if is_over(report["task"]):
+            self.receipts.discard(self.receipt)
+        if self.is_same and report["status"] == "uncertain":
+            if not self.yes and self.screen.agrees("delivery.ask_reorder"):
+                self.receipts.discard(self.receipt)
+                return None
+            self.screen.tell("delivery.not_reordered")
+        return report
 
+    def _to_follow(self, task: Json) -> str | None:
+        if not partly_made(task):
+            return task["taskId"] if self._goes_on(unasked=task["status"] == "uncertain") else None
+        if not self._may_buy_rest(task):
+            return None
+        tell_what_is_made(self.screen, task)
+        return next_attempt(self.client, task) if self.yes or asks_another(self.screen, task) else None
 
-def _asked_again(receipt: Receipt, wish: Wish, bought: Json) -> bool:
-    confirmed_at = datetime.fromisoformat(bought["createdAt"]).timestamp()
-    return receipt.wish == wish.digest and all(file.stat().st_mtime <= confirmed_at for file in wish.files)
+    def _finish_batch(self, batch_id: str) -> Json | None:
+        purchase = BatchPurchase(self.client, self.screen, self.receipts, self.receipt, batch_id)
+        batch = purchase.read()
+        if purchase.owes_files(batch):
+            if not self._goes_on():
+                return None
+            purchase.nudge(batch)
+        elif not self._may_buy_rest(batch) or (
+            batch["status"] != "succeeded" and not purchase.buy_missing(batch, yes=self.yes)
+        ):
+            return None
+        return purchase.see_through(self._place(), yes=self.yes)
+
+    def _goes_on(self, *, unasked: bool = False) -> bool:
+        self.screen.tell("delivery.interrupted", message=self.receipt.message)
+        return self.yes or unasked or self.screen.agrees("delivery.ask_finish")
+
+    def _may_buy_rest(self, bought: Json) -> bool:
+        """A next attempt costs credits, so only the same request, with the same files, makes one."""
+        confirmed_at = datetime.fromisoformat(bought["createdAt"]).timestamp()
+        return self.is_same and all(file.stat().st_mtime <= confirmed_at for file in self.wish.files)
+
+    def _place(self) -> Path:
+        """Another request's goes where it was meant to, unless that name is taken or unwritable."""
+        meant, target = Path(self.receipt.output), self.wish.target
+        if self.is_same:
+            return target
+        if why_unwritable(file_in(meant)):
+            return target if target.is_dir() else target.parent
+        return meant.parent if not meant.is_dir() and (meant.exists() or meant == target) else meant
 
 
 def _step_of(client: Client, receipt: Receipt) -> Json:
@@ -114,11 +128,3 @@ def _step_of(client: Client, receipt: Receipt) -> Json:
         raise
     step: Json = next(step for step in steps if step["id"] == receipt.step_id)
     return step
-
-
-def _free_place(receipt: Receipt, wish: Wish) -> Path:
-    """Where it was meant to go, or a folder if that name is gone, taken, or about to be."""
-    meant = Path(receipt.output)
-    if not meant.parent.is_dir():
-        return Path.cwd()
-    return meant.parent if not meant.is_dir() and (meant.exists() or meant == wish.target) else meant

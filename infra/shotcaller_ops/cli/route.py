@@ -1,17 +1,17 @@
 """`shotcaller route`: the rule tier alone, with one line out for each line in."""
 
 import json
-from typing import IO, Any
+from typing import TextIO
 
 from shotcaller.domain.problems import Problem
 from shotcaller.domain.routing.rules import route
 from shotcaller_ops.cli.cases import Line, fields, numbered_lines, parse, situation_of
 
 
-def route_lines(stdin: IO[Any], stdout: IO[str]) -> int:
-    """A text stream is read through its bytes, so that one bad line does not end the rest."""
+def route_lines(stdin: TextIO, stdout: TextIO) -> int:
+    """The input is read as bytes, so that one line that is not UTF-8 does not end the rest."""
     status = 0
-    for number, raw in numbered_lines(getattr(stdin, "buffer", stdin)):
+    for number, raw in numbered_lines(stdin.buffer):
         try:
             line = parse(Line, number, raw)
             answer = fields(line.message, route(line.message, situation_of(line, number)))

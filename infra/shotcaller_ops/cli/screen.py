@@ -1,11 +1,8 @@
-"""What `make` shows and asks, all on standard error. Text from a user or a model stays text."""
+"""What `make` shows: the reply as it streams, a question, the plan and the progress."""
 
-import re
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from rich.console import Console
 from rich.panel import Panel
 from rich.progress import (
     BarColumn,
@@ -18,40 +15,25 @@ from rich.progress import (
 from rich.table import Table
 from rich.text import Text
 
-from shotcaller.domain.language import Language, say
+from shotcaller.domain.language import Language
 from shotcaller_ops.cli.client import Json
+from shotcaller_ops.cli.printing import printable
+from shotcaller_ops.cli.terminal import Terminal
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 WORKING = ("pending", "claimed", "accepted")
-
-YES = ("y", "yes", "是", "好", "确认", "確認")
-
-
-def printable(text: str) -> str:
-    return _CONTROL.sub("", text)
 
 
 def delivered(task: Json) -> int:
     return sum(segment["status"] == "delivered" for segment in task["segments"])
 
 
-class Screen:
+class Screen(Terminal):
     def __init__(self, language: Language) -> None:
-        self._language = language
-        self._console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+        super().__init__(language)
         self._streamed = {"delta": "", "script_delta": ""}
         self._showing: tuple[str, int | None] | None = None
         self._several = False
         self._warned: set[str] = set()
-
-    def phrase(self, key: str, /, **values: object) -> str:
-        return printable(say(key, self._language, **values))
-
-    def tell(self, key: str, /, **values: object) -> None:
-        self._console.print(self.phrase(key, **values))
-
-    def warn(self, text: str) -> None:
-        self._console.print(f"! {printable(text)}", style="yellow")
 
     def stream(self, event: Json) -> None:
         if event["type"] == "media_status" and event["status"] not in ("ready", "failed"):
@@ -59,12 +41,19 @@ class Screen:
         if event["type"] == "meta":
             self._several = event.get("action") == "batch"
         if event["type"] in self._streamed:
-            opens = self._showing != (part := (event["type"], event.get("scriptIndex")))
-            gap, self._showing = "\n\n" if opens and any(self._streamed.values()) else "", part
-            if opens and self._several and event["type"] == "script_delta":
-                gap += f"── {self.phrase('batch.item', number=event['scriptIndex'] + 1)} ──\n"
+            self._open_part(event["type"], event.get("scriptIndex"))
             self._streamed[event["type"]] += event["text"]
-            self._console.print(gap + printable(event["text"]), end="")
+            self._console.print(printable(event["text"]), end="")
+
+    def _open_part(self, kind: str, script_index: int | None) -> None:
+        """A blank line between the reply and each script, and a heading for each of several scripts."""
+        if self._showing == (kind, script_index):
+            return
+        self._showing = (kind, script_index)
+        if any(self._streamed.values()):
+            self._console.print("\n")
+        if self._several and script_index is not None:
+            self._console.print(f"── {self.phrase('batch.item', number=script_index + 1)} ──")
 
     def finish_turn(self, turn: Json) -> None:
         """Whatever of the answer was not streamed, and the warnings that no earlier turn gave."""
@@ -81,13 +70,11 @@ class Screen:
     def show_plan(self, plan: Json, balance: int) -> None:
         facts = {**plan, "count": len(plan.get("items") or plan["segments"]), "balance": balance}
         rows = [
-            ("cli.row_makes", "batch.makes" if "items" in plan else f"cli.makes_{plan['kind']}"),
-            ("cli.row_model", "cli.model"),
+            ("make.row_makes", "batch.makes" if "items" in plan else f"make.makes_{plan['kind']}"),
+            ("make.row_model", "make.model_animatic" if plan["provider"] == "animatic" else "make.model"),
         ]
-        if plan["provider"] == "animatic":
-            rows[1] = ("cli.row_model", "cli.model_animatic")
         if plan["referenceImages"]:
-            rows.append(("cli.row_images", "cli.images"))
+            rows.append(("make.row_images", "make.images"))
         table = Table.grid(padding=(0, 2))
         table.add_column(style="dim", no_wrap=True)
         table.add_column(overflow="fold")
@@ -95,8 +82,8 @@ class Screen:
             table.add_row(self.phrase(label), Text(self.phrase(value, **facts)))
         for label, lines in (*self._segment_rows(plan), *self._remake_rows(plan)):
             table.add_row(self.phrase(label), Text("\n".join(lines)))
-        table.add_row(self.phrase("cli.row_price"), Text(self.phrase("cli.price", **facts), "bold"))
-        panel = Panel(table, title=self.phrase("cli.plan"), title_align="left", expand=False)
+        table.add_row(self.phrase("make.row_price"), Text(self.phrase("make.price", **facts), "bold"))
+        panel = Panel(table, title=self.phrase("make.plan"), title_align="left", expand=False)
         self._console.print(panel, soft_wrap=False)
 
     def _segment_rows(self, plan: Json) -> Iterator[tuple[str, list[str]]]:
@@ -108,21 +95,21 @@ class Screen:
         if len(segments) > 1:
             lengths = " + ".join(f"{segment['keptSeconds']:g}" for segment in segments)
             lines.append(
-                self.phrase(f"delivery.segments_{plan['continuity']}", count=len(segments), lengths=lengths)
+                self.phrase(f"make.segments_{plan['continuity']}", count=len(segments), lengths=lengths)
             )
         if (ordered := sum(segment["seconds"] for segment in segments)) > plan["seconds"]:
-            lines.append(self.phrase("delivery.trimmed", ordered=ordered))
+            lines.append(self.phrase("make.trimmed", ordered=ordered))
         if lines:
-            yield "delivery.row_segments", lines
+            yield "make.row_segments", lines
 
     def _remake_rows(self, plan: Json) -> Iterator[tuple[str, list[str]]]:
         if route := plan.get("remakeRoute"):
-            sound = [self.phrase("delivery.source_sound")] if plan["keepsSourceSound"] else []
-            yield "delivery.row_remake", [self.phrase(f"delivery.remake_{route}"), *sound]
+            sound = [self.phrase("make.source_sound")] if plan["keepsSourceSound"] else []
+            yield "make.row_remake", [self.phrase(f"make.remake_{route}"), *sound]
         if changes := plan["changes"]:
-            keys = {False: "delivery.change", True: "delivery.derived_change"}
+            keys = {False: "make.change", True: "make.derived_change"}
             lines = (self.phrase(keys[one["autoDerived"]], **one) for one in changes)
-            yield "delivery.row_changes", list(dict.fromkeys(lines))
+            yield "make.row_changes", list(dict.fromkeys(lines))
 
     def _stage(self, task: Json) -> str:
         # Its files are stored a moment before the task ends.
@@ -130,18 +117,7 @@ class Screen:
             return self.phrase("delivery.stitching")
         if task["status"] == "running" and task["segments"][1:] and task["kind"] == "video":
             return self.phrase("delivery.making", made=delivered(task), count=len(task["segments"]))
-        return self.phrase(f"cli.stage_{task['status']}")
-
-    def ask(self, key: str, /, **values: object) -> str:
-        """Empty when there is nobody to answer."""
-        self._console.print(self.phrase(key, **values), end=" ", style="bold")
-        line = sys.stdin.buffer.readline().decode(errors="replace") if sys.stdin else ""
-        if not (line and sys.stdin.isatty()):
-            self._console.print()
-        return line.strip()
-
-    def agrees(self, key: str, /, **values: object) -> bool:
-        return self.ask(key, **values).lower() in YES
+        return self.phrase(f"delivery.stage_{task['status']}")
 
     def show_question(self, turn: Json) -> None:
         asked = turn["clarification"]

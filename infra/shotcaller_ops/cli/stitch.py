@@ -2,16 +2,14 @@
 
 import argparse
 import json
-import os
 import sys
 from pathlib import Path
 
 from shotcaller.domain.language import detect_language, say
 from shotcaller.ports.editing import BadFile, Clip, FailedCheck
 from shotcaller.ports.media import Unreadable
+from shotcaller_ops.cli.outputs import VIDEO_SUFFIXES, check_output
 from shotcaller_ops.errors import BadInput, Failed
-
-_SUFFIXES = (".mp4", ".m4v", ".mov")
 
 
 def main() -> None:
@@ -36,7 +34,9 @@ def stitch(
 ) -> None:
     from shotcaller.adapters.media.editing.stitching import join
 
-    _check(output, [*clips, audio] if audio else clips)
+    check_output(output, [*clips, audio] if audio else clips, detect_language(output.stem))
+    if output.suffix.lower() not in VIDEO_SUFFIXES:
+        raise BadInput(_say("stitch.not_mp4", output))
     try:
         joined = join([Clip(path) for path in clips], output, audio, reencode=reencode)
     except BadFile as error:
@@ -52,21 +52,7 @@ def stitch(
     facts = {"seconds": joined.info.seconds, "width": joined.info.width, "height": joined.info.height}
     work = {"hasSound": joined.has_sound, "framesCopied": joined.copied, "framesEncoded": joined.encoded}
     report = {"status": "succeeded", "output": str(output.absolute()), **facts, **work}
-    print(json.dumps(report) if as_json else _say("stitch.saved", output, **facts))
-
-
-def _check(output: Path, inputs: list[Path]) -> None:
-    try:
-        exists = output.exists()
-        usable = (output.is_file() or not exists) and output.parent.is_dir()
-    except OSError:
-        exists = usable = False
-    if not (usable and os.access(output.parent, os.W_OK)):
-        raise BadInput(_say("cli.cannot_write", output))
-    if exists and any(os.access(path, os.F_OK) and output.samefile(path) for path in inputs):
-        raise BadInput(_say("stitch.own_input", output))
-    if output.suffix.lower() not in _SUFFIXES:
-        raise BadInput(_say("stitch.not_mp4", output))
+    print(json.dumps(report) if as_json else _say("stitch.saved", output, **facts), flush=True)
 
 
 def _say(key: str, path: Path, **values: object) -> str:

@@ -9,7 +9,9 @@ from shotcaller.domain.language import Language, detect_language, say
 from shotcaller.domain.plans import MAX_ITEMS
 from shotcaller.domain.scripts.canonical import render_script
 from shotcaller.services.uploads import MAX_IMAGE_MB, MAX_VIDEO_MB
-from shotcaller_ops.cli.script_files import read_path
+from shotcaller_ops.cli.make.file_names import file_in
+from shotcaller_ops.cli.outputs import check_output, real
+from shotcaller_ops.cli.script.files import read_path
 from shotcaller_ops.errors import BadInput
 
 _NAME_CHARS = 200
@@ -17,6 +19,8 @@ _NAME_CHARS = 200
 
 @dataclass(frozen=True, slots=True)
 class Wish:
+    """A file gives one `script`, or several `scripts` with their names, and the `warnings` of its reading."""
+
     message: str
     images: tuple[Path, ...]
     seconds: int | None
@@ -26,6 +30,7 @@ class Wish:
     skills: tuple[str, ...] = ()
     category: str | None = None
     chain: bool = False
+    script_file: Path | None = None
     script: str | None = None
     warnings: tuple[str, ...] = ()
     scripts: tuple[tuple[str, str], ...] = ()
@@ -42,6 +47,7 @@ class Wish:
         return replace(
             self,
             message=self.message if self.message.strip() else say("make.from_script", language),
+            script_file=path,
             script=named[0][1] if count == 1 else None,
             scripts=named if count > 1 else (),
             warnings=tuple(reading.warnings(language)),
@@ -53,6 +59,7 @@ class Wish:
 
     @property
     def digest(self) -> str:
+        """The same for the same request, wherever it is saved. Receipts keep it, so it must not change."""
         first = (self.message, [str(file.resolve()) for file in self.files], self.seconds, self.ratio)
         more = (self.skills, self.category, self.chain, self.script)
         return digest(*first, *(more if any(more) else ()), *self.scripts)
@@ -78,42 +85,20 @@ class Wish:
     @property
     def target(self) -> Path:
         """The file to write, or the folder for a generated name."""
-        return (self.output or Path()).resolve()
+        return real(self.output or Path())
 
     def check(self) -> None:
-        """Above all, that the result can be saved: finding out later would be after paying."""
         if not self.message.strip() or any("\ud800" <= char <= "\udfff" for char in self.message):
-            raise BadInput(say("cli.no_message", self.language))
+            raise BadInput(say("make.no_message", self.language))
         for image in self.images:
-            if not (os.access(image, os.R_OK) and image.is_file() and image.stat().st_size):
-                raise BadInput(say("cli.no_image", self.language, path=image))
-            if image.stat().st_size > MAX_IMAGE_MB * 2**20:
-                raise BadInput(f"{image}: {say('request.upload_size', self.language, limit=MAX_IMAGE_MB)}")
-        if self.video and not (
-            os.access(self.video, os.R_OK) and self.video.is_file() and self.video.stat().st_size
-        ):
-            raise BadInput(say("make.no_video", self.language, path=self.video))
-        if self.video and self.video.stat().st_size > MAX_VIDEO_MB * 2**20:
-            raise BadInput(say("make.video_size", self.language, path=self.video, limit=MAX_VIDEO_MB))
-        if self.output and self.output.exists() and any(map(self.output.samefile, self.files)):
-            raise BadInput(say("check.own_input", self.language, path=self.output))
-        if not _can_write(self.output or Path()):
-            raise BadInput(say("cli.cannot_write", self.language, path=self.output or Path.cwd()))
+            self._check_input(image, MAX_IMAGE_MB)
+        if self.video:
+            self._check_input(self.video, MAX_VIDEO_MB)
+        inputs = (*self.files, self.script_file) if self.script_file else self.files
+        check_output(file_in(self.output or Path()), inputs, self.language)
 
-
-def output_at(typed: str) -> Path:
-    """A last slash asks for a folder, which `Path` would forget. `check` reports one that was not made."""
-    if typed.endswith(os.sep):
-        try:
-            Path(typed).mkdir(exist_ok=True)
-        except OSError:
-            return Path(typed, "shotcaller.mp4")
-    return Path(typed)
-
-
-def _can_write(output: Path) -> bool:
-    try:
-        folder = output.parent if output.is_file() or not output.exists() else output
-        return folder.is_dir() and os.access(folder, os.W_OK)
-    except OSError:
-        return False
+    def _check_input(self, file: Path, megabytes: int) -> None:
+        if not (os.access(file, os.R_OK) and file.is_file() and file.stat().st_size):
+            raise BadInput(say("make.no_file", self.language, path=file))
+        if file.stat().st_size > megabytes * 2**20:
+            raise BadInput(say("make.too_large", self.language, path=file, limit=megabytes))

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pydantic.alias_generators import to_pascal, to_snake
 
 from shotcaller_functions.settings import PREFIX, Choices
-from shotcaller_ops.local.config import BadSettings, StackConfig, read_choices
+from shotcaller_ops.local.config import BadSettings, StackConfig, chat_key_setting, read_choices
 
 # Lambda allows a function 4 kB of environment. The names and the stack's own values take the rest.
 SETTINGS_BYTES = 1800
@@ -45,7 +45,7 @@ def merged(
 def _keyed(choices: Choices) -> dict[str, tuple[str, str, str]]:
     """For each key's variable: its secret, its name there, and the address that it is sent to."""
     chat = {
-        f"{PREFIX}LLM_API_KEY_{name.upper()}".rstrip("_"): ("LlmKey", name or "apiKey", url)
+        PREFIX + chat_key_setting(name): ("LlmKey", name or "apiKey", url)
         for name, url in choices.chat_endpoints.items()
     }
     return chat | {

@@ -26,14 +26,14 @@ class StackConfig:
     @staticmethod
     def from_env(environ: Mapping[str, str]) -> "StackConfig":
         choices = read_choices(environ)
-        video_key = environ.get(f"{PREFIX}VIDEO_API_KEY", "").strip()
-        if choices.video_endpoint and not video_key:
-            raise BadSettings(f"{PREFIX}VIDEO_PROVIDER={choices.video_provider} needs {PREFIX}VIDEO_API_KEY")
         parameters = {
             to_pascal(name): str(value) for name, value in choices.model_dump(exclude_unset=True).items()
         }
         llm_keys = {name or "apiKey": chat_key(environ, name) for name in choices.chat_endpoints}
-        keys = {"SpeechKey": {"apiKey": speech_key(environ, choices)}, "VideoKey": {"apiKey": video_key}}
+        keys = {
+            "SpeechKey": {"apiKey": speech_key(environ, choices)},
+            "VideoKey": {"apiKey": video_key(environ, choices)},
+        }
         return StackConfig(parameters, {"LlmKey": llm_keys, **keys})
 
 
@@ -54,7 +54,19 @@ def read_choices(environ: Mapping[str, str]) -> Choices:
 
 
 def chat_key(environ: Mapping[str, str], endpoint: str) -> str:
-    return environ.get(f"{PREFIX}LLM_API_KEY_{endpoint.upper()}".rstrip("_"), "").strip()
+    return environ.get(PREFIX + chat_key_setting(endpoint), "").strip()
+
+
+def chat_key_setting(endpoint: str) -> str:
+    """The default endpoint has no name."""
+    return f"LLM_API_KEY_{endpoint.upper()}".rstrip("_")
+
+
+def video_key(environ: Mapping[str, str], choices: Choices) -> str:
+    key = environ.get(f"{PREFIX}VIDEO_API_KEY", "").strip()
+    if choices.video_endpoint and not key:
+        raise BadSettings(f"{PREFIX}VIDEO_PROVIDER={choices.video_provider} needs {PREFIX}VIDEO_API_KEY")
+    return key
 
 
 def speech_key(environ: Mapping[str, str], choices: Choices) -> str:

@@ -14,6 +14,9 @@ from shotcaller.services.accounts import new_api_key
 from shotcaller_ops.local.child import Child
 from shotcaller_ops.local.config import BadSettings, StackConfig
 
+# `make` keeps this folder beside a stack's state, and also when it uses a server and starts no stack.
+RECEIPTS = "receipts"
+_LOCK = "stack.lock"
 # A child inherits nothing else: no AWS profile, no provider's key, no emulator option.
 _INHERITED = ("PATH", "HOME", "LANG", "LC_", "TZ", "PYTHON", "SSL_CERT_", "LD_LIBRARY_PATH", "DYLD_")
 
@@ -62,6 +65,10 @@ def running_stack(
         yield Stack(state, url, endpoint, keys["apiKey"], keys["operatorKey"], functions, (emulator, gateway))
 
 
+def holds_stack(state: Path) -> bool:
+    return (state / _LOCK).exists()
+
+
 def aws_environment(endpoint: str) -> dict[str, str]:
     """Keeps an AWS client on the emulator, and away from the user's own profile."""
     return {
@@ -85,11 +92,11 @@ def _inherited() -> dict[str, str]:
 def _locked(state: Path, tell: Callable[[str], None]) -> Iterator[int]:
     try:
         state.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if not (state / "stack.lock").exists() and any(state.iterdir()):
+        if any(path.name != RECEIPTS for path in state.iterdir()) and not holds_stack(state):
             raise BadSettings(
                 f"{state} holds other files. Give the stack an empty folder, or its earlier one."
             )
-        lock = (state / "stack.lock").open("w")
+        lock = (state / _LOCK).open("w")
     except OSError as error:
         raise BadSettings(f"The stack cannot keep its state in {state}: {error.strerror}") from error
     with lock:
@@ -116,7 +123,13 @@ def _keys(path: Path) -> dict[str, str]:
     if not path.exists():
         fresh = path.with_suffix(".new")
         fresh.touch(mode=0o600)
-        fresh.write_text(json.dumps({"apiKey": new_api_key(), "operatorKey": new_api_key()}))
+        with fresh.open("w") as file:
+            json.dump({"apiKey": new_api_key(), "operatorKey": new_api_key()}, file)
+            file.flush()
+            os.fsync(file.fileno())
         fresh.replace(path)
-    keys: dict[str, str] = json.loads(path.read_text())
-    return keys
+    try:
+        stored = json.loads(path.read_text())
+        return {name: stored[name] for name in ("apiKey", "operatorKey")}
+    except (ValueError, KeyError, TypeError) as error:
+        raise BadSettings(f"{path} is damaged. Restore it, or delete it to start with a new user.") from error

@@ -2,7 +2,7 @@
 
 import typer
 
-from shotcaller_ops.cli.ops import audit, credits, dlq, harvest, keys, recovery, runs, users
+from shotcaller_ops.cli.ops import audit, credits, dlq, harvest, keys, runs, uncertain, upkeep, users
 
 app = typer.Typer(
     help="Operate the server at SHOTCALLER_URL with an operator's key, or a local stack's saved state.",
@@ -16,6 +16,6 @@ app.add_typer(runs.app, name="runs")
 app.add_typer(dlq.app, name="dlq")
 app.command()(audit.audit)
 app.command()(harvest.harvest)
-app.add_typer(recovery.uncertain, name="uncertain")
-app.command()(recovery.reconcile)
-app.command()(recovery.prune)
+app.add_typer(uncertain.app, name="uncertain")
+app.command()(upkeep.reconcile)
+app.command()(upkeep.prune)

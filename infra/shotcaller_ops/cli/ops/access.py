@@ -8,13 +8,13 @@ from typing import Annotated
 from urllib.parse import urlencode
 
 import typer
-from platformdirs import user_data_path
 
 from shotcaller.services.records import is_id
-from shotcaller_ops.cli.client import Client, Json, remote_client
+from shotcaller_ops.cli.client import Client, Json
+from shotcaller_ops.cli.servers import remote_client, usual_state
 from shotcaller_ops.errors import BadInput
 from shotcaller_ops.local.config import StackConfig
-from shotcaller_ops.local.stack import running_stack
+from shotcaller_ops.local.stack import holds_stack, running_stack
 
 State = Annotated[Path | None, typer.Option(help="A local stack's state.", show_default="that of dev")]
 UserId = Annotated[str, typer.Argument(help="The user's id.")]
@@ -25,10 +25,12 @@ _PAGE = 100
 @contextmanager
 def operator(state: Path | None) -> Iterator[Client]:
     if client := remote_client("en"):
+        if state:
+            raise BadInput("--state names a local stack, and SHOTCALLER_URL a server. Give only one of them.")
         yield client
         return
-    folder = state or user_data_path("shotcaller") / "dev"
-    if not (folder / "stack.lock").exists():
+    folder = state or usual_state("dev")
+    if not holds_stack(folder):
         raise BadInput(f"{folder} holds no stack's state. Give --state, or set SHOTCALLER_URL.")
 
     def busy(phrase: str) -> None:
@@ -51,11 +53,15 @@ def user_path(user_id: str, *parts: str) -> str:
     return "/".join(("admin/users", path_part(user_id), *parts))
 
 
-def listed(client: Client, path: str, name: str, at_a_time: int = _PAGE) -> Iterator[Json]:
+def listed(
+    client: Client, path: str, name: str, most: int | None = None, *, at_a_time: int = _PAGE
+) -> list[Json]:
+    """The entries under `name`, from as many pages as it takes."""
+    found: list[Json] = []
     query: Json = {"limit": at_a_time}
     while True:
         page = client.call("GET", f"{path}?{urlencode(query)}")
-        yield from page[name]
-        if not page["nextCursor"]:
-            return
+        found += page[name]
+        if not page["nextCursor"] or (most and len(found) >= most):
+            return found[:most]
         query["cursor"] = page["nextCursor"]

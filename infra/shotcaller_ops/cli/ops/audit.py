@@ -1,4 +1,4 @@
-"""`ops audit`."""
+"""`ops audit`: every balance against its entries."""
 
 from typing import Annotated
 
@@ -7,7 +7,9 @@ import typer
 from shotcaller_ops.cli.client import Json
 from shotcaller_ops.cli.ops.access import State, listed, operator, user_path
 from shotcaller_ops.cli.ops.credits import POOLS, spelled
-from shotcaller_ops.cli.ops.output import AsJson, print_json, print_table
+from shotcaller_ops.cli.options import AsJson
+from shotcaller_ops.cli.printing import print_json
+from shotcaller_ops.cli.tables import print_table
 
 _ACCOUNTS_AT_A_TIME = 25
 
@@ -20,7 +22,7 @@ def audit(
     """Recompute every balance from its entries, and match holds with live tasks. Exit 1 on a finding."""
     with operator(state) as client:
         if user is None:
-            audits = listed(client, "admin/audit", "accounts", _ACCOUNTS_AT_A_TIME)
+            audits = listed(client, "admin/audit", "accounts", at_a_time=_ACCOUNTS_AT_A_TIME)
             report = _report(list({one["userId"]: one for one in audits}.values()))
         else:
             report = _report([client.call("GET", user_path(user, "audit"))])

@@ -1,13 +1,14 @@
 """`ops credits`."""
 
-from itertools import islice
 from typing import Annotated
 
 import typer
 
 from shotcaller_ops.cli.client import Json
 from shotcaller_ops.cli.ops.access import State, UserId, listed, operator, user_path
-from shotcaller_ops.cli.ops.output import AsJson, moment, print_json, print_table
+from shotcaller_ops.cli.options import AsJson
+from shotcaller_ops.cli.printing import print_json
+from shotcaller_ops.cli.tables import moment, print_table
 from shotcaller_ops.errors import BadInput
 
 app = typer.Typer(help="Grant credits, and read a user's statement.", no_args_is_help=True)
@@ -51,7 +52,7 @@ def list_entries(
 ) -> None:
     """A user's statement, newest first."""
     with operator(state) as client:
-        entries = list(islice(listed(client, user_path(user_id, "entries"), "entries"), limit))
+        entries = listed(client, user_path(user_id, "entries"), "entries", limit)
     if as_json:
         print_json({"entries": entries})
     else:

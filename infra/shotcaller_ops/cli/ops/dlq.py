@@ -1,4 +1,4 @@
-"""`shotcaller ops dlq`: messages that their function could not deal with."""
+"""`ops dlq`: messages that their function could not deal with."""
 
 import json
 import sys
@@ -10,7 +10,8 @@ import typer
 
 from shotcaller_ops.cli.client import Json
 from shotcaller_ops.cli.ops.access import State, operator
-from shotcaller_ops.cli.ops.output import AsJson, one_line
+from shotcaller_ops.cli.options import AsJson
+from shotcaller_ops.cli.printing import one_line
 from shotcaller_ops.errors import BadInput
 
 app = typer.Typer(help="List, show, replay and discard dead letters.", no_args_is_help=True)

@@ -1,6 +1,7 @@
+"""`ops harvest`: routing cases drafted from real turns."""
+
 import json
 import sys
-from itertools import islice
 from typing import Annotated
 
 import typer
@@ -14,7 +15,7 @@ def harvest(
 ) -> None:
     """Print draft cases, with personal details masked, from turns that may have been misread."""
     with operator(state) as client:
-        cases = list(islice(listed(client, "admin/harvest", "cases"), limit))
+        cases = listed(client, "admin/harvest", "cases", limit)
     for case in cases:
         print(json.dumps(case, ensure_ascii=False))
     print(

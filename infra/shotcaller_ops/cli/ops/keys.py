@@ -10,7 +10,9 @@ from shotcaller.domain.ledger.accounts import key_hash
 from shotcaller.services.accounts import new_api_key
 from shotcaller_ops.cli.client import Client, Json
 from shotcaller_ops.cli.ops.access import State, UserId, listed, operator, user_path
-from shotcaller_ops.cli.ops.output import AsJson, moment, print_json, print_table
+from shotcaller_ops.cli.options import AsJson
+from shotcaller_ops.cli.printing import print_json
+from shotcaller_ops.cli.tables import moment, print_table
 
 app = typer.Typer(help="List, issue and revoke API keys.", no_args_is_help=True)
 
@@ -21,7 +23,7 @@ Name = Annotated[str, typer.Option(help="A name to know it by.")]
 def list_keys(user_id: UserId, as_json: AsJson = False, state: State = None) -> None:
     """A user's keys, newest first."""
     with operator(state) as client:
-        keys = list(listed(client, user_path(user_id, "keys"), "keys"))
+        keys = listed(client, user_path(user_id, "keys"), "keys")
     print_json({"keys": keys}) if as_json else print_keys(keys)
 
 

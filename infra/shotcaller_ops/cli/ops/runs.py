@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 from datetime import datetime
-from itertools import islice
 from typing import Annotated
 
 import typer
 
 from shotcaller_ops.cli.client import Json
 from shotcaller_ops.cli.ops.access import State, UserId, listed, operator, path_part, user_path
-from shotcaller_ops.cli.ops.output import AsJson, moment, print_json, print_table
+from shotcaller_ops.cli.options import AsJson
+from shotcaller_ops.cli.printing import print_json
+from shotcaller_ops.cli.tables import moment, print_table
 
 app = typer.Typer(help="Read any user's runs.", no_args_is_help=True)
 
@@ -26,7 +27,7 @@ def list_runs(
 ) -> None:
     """A user's runs, newest first."""
     with operator(state) as client:
-        runs = list(islice(listed(client, user_path(user_id, "runs"), "runs"), limit))
+        runs = listed(client, user_path(user_id, "runs"), "runs", limit)
     rows = [(run["agentRunId"], run["status"], moment(run["createdAt"])) for run in runs]
     print_json({"runs": runs}) if as_json else print_table(("Run", "Status", "Began (UTC)"), rows)
 

@@ -1,6 +1,5 @@
 """`ops users`."""
 
-from itertools import islice
 from typing import Annotated
 
 import typer
@@ -9,7 +8,9 @@ from shotcaller_ops.cli.client import Json
 from shotcaller_ops.cli.ops.access import State, UserId, listed, operator, user_path
 from shotcaller_ops.cli.ops.credits import POOLS, Gift, Paid
 from shotcaller_ops.cli.ops.keys import Name, issued, print_keys, print_new_key
-from shotcaller_ops.cli.ops.output import AsJson, moment, print_json, print_table
+from shotcaller_ops.cli.options import AsJson
+from shotcaller_ops.cli.printing import print_json
+from shotcaller_ops.cli.tables import moment, print_table
 from shotcaller_ops.errors import BadInput
 
 app = typer.Typer(help="List, add, show and change users.", no_args_is_help=True)
@@ -23,7 +24,7 @@ def list_users(
 ) -> None:
     """Every user with their credits, newest first."""
     with operator(state) as client:
-        users = list(islice(listed(client, "admin/users", "users"), limit))
+        users = listed(client, "admin/users", "users", limit)
     print_json({"users": users}) if as_json else _print_users(users)
 
 
@@ -47,7 +48,7 @@ def show(user_id: UserId, as_json: AsJson = False, state: State = None) -> None:
     """A user's credits and keys."""
     with operator(state) as client:
         user = client.call("GET", user_path(user_id))
-        keys = list(listed(client, user_path(user_id, "keys"), "keys"))
+        keys = listed(client, user_path(user_id, "keys"), "keys")
     if as_json:
         print_json(user | {"keys": keys})
         return

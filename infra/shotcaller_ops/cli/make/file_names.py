@@ -18,6 +18,11 @@ def place_for(url: str, output: Path, number: int, *, is_image: bool) -> Path:
     return path if path == output else unused(path)
 
 
+def file_in(output: Path) -> Path:
+    """The file itself, or one that stands for the generated names of a folder."""
+    return unused(output / "shotcaller.mp4") if os.path.isdir(output) else output  # noqa: PTH112
+
+
 def numbered(output: Path, number: int, label: str) -> Path:
     """The place for one of several videos."""
     if output.is_dir():
@@ -26,6 +31,7 @@ def numbered(output: Path, number: int, label: str) -> Path:
 
 
 def served_name(url: str) -> Path:
+    """From the Content-Disposition that the signed link asks for."""
     return Path(unquote(urlsplit(url).query).partition("UTF-8''")[2].partition("&")[0])
 
 

@@ -19,8 +19,8 @@ from shotcaller.adapters.endpoints import (
 )
 from shotcaller.adapters.llm.failures import complaint_in
 from shotcaller_functions.settings import PREFIX, Choices
-from shotcaller_ops.doctor.findings import Finding
-from shotcaller_ops.local.config import chat_key
+from shotcaller_ops.cli.doctor.findings import Finding
+from shotcaller_ops.local.config import chat_key, chat_key_setting, speech_key, video_key
 
 _SECONDS = 10
 _NO_TASK = "00000000-0000-4000-8000-000000000000"
@@ -55,7 +55,7 @@ class _Service:
             answer = httpx.get(url, headers=headers, timeout=_SECONDS, trust_env=proxied)
         except Misconfigured as error:
             return self.failed(
-                f"{error}", f"Check {PREFIX}{self.url_setting} and {PREFIX}{self.key_setting}."
+                str(error), f"Check {PREFIX}{self.url_setting} and {PREFIX}{self.key_setting}."
             )
         except httpx.HTTPError as error:
             return self.failed(
@@ -89,16 +89,14 @@ def service_checks(choices: Choices, environ: Mapping[str, str]) -> Iterator[Cal
         yield partial(Finding, "chat", "skipped", "the draft planner writes scripts by rule", advice)
     placed = [one for slot in choices.chat_slots().values() for one in slot]
     for name in dict.fromkeys(one.endpoint for one in placed):
-        settings = (
-            ("LLM_ENDPOINTS", f"LLM_API_KEY_{name.upper()}") if name else ("LLM_BASE_URL", "LLM_API_KEY")
-        )
+        settings = ("LLM_ENDPOINTS" if name else "LLM_BASE_URL", chat_key_setting(name))
         service = _Service(
             f"chat {name}".strip(), choices.chat_endpoints[name], chat_key(environ, name), *settings
         )
         models = sorted({one.model for one in placed if one.endpoint == name})
         yield partial(_chat, service, choices.chat_protocols()[name], models)
-    yield partial(_video, choices, environ.get(f"{PREFIX}VIDEO_API_KEY", "").strip())
-    yield partial(_speech, choices, environ.get(f"{PREFIX}SPEECH_API_KEY", "").strip())
+    yield partial(_video, choices, video_key(environ, choices))
+    yield partial(_speech, choices, speech_key(environ, choices))
 
 
 def _chat(service: _Service, protocol: str, models: list[str]) -> Finding:

@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from shotcaller_ops.cli.attempts import is_over, see_through
-from shotcaller_ops.cli.batches import BatchPurchase
 from shotcaller_ops.cli.client import ApiError, Client, Json
+from shotcaller_ops.cli.make.batches import BatchPurchase
 from shotcaller_ops.cli.receipts import Receipt, Receipts
 from shotcaller_ops.cli.resuming import finish_earlier
 from shotcaller_ops.cli.screen import Screen
@@ -46,8 +46,8 @@ class Session:
         self.screen.finish_turn(turn)
         while asked := turn.get("clarification"):
             self.screen.show_question(turn)
-            if self.yes or not (text := self.screen.ask("cli.ask_answer")):
-                self.screen.tell("cli.unanswered")
+            if self.yes or not (text := self.screen.ask("make.ask_answer")):
+                self.screen.tell("make.unanswered")
                 break
             numbered = {str(number): option["id"] for number, option in enumerate(asked["options"], 1)}
             answer = {"optionId": numbered[text]} if text in numbered else {"text": text}
@@ -84,7 +84,7 @@ class Session:
         too_long = _too_long(turn)
         if not self._agreed(turn, too_long=too_long):
             self._withdraw(turn)
-            self.screen.tell("cli.not_confirmed")
+            self.screen.tell("make.not_confirmed")
             return {"status": "not_confirmed"}
         run_id, step_id, attempt = turn["agentRunId"], plan["agentStepId"], plan["attempt"]
         receipt = Receipt(run_id, step_id, self.wish.digest, self.wish.message[:80], str(self.wish.target))
@@ -105,10 +105,10 @@ class Session:
         """`--yes` agrees only to a plan that nothing went wrong with."""
         if not self.yes:
             return self.screen.agrees(
-                "cli.ask_anyway" if too_long else "cli.ask_confirm", credits=turn["plan"]["credits"]
+                "make.ask_anyway" if too_long else "make.ask_confirm", credits=turn["plan"]["credits"]
             )
         if turn["degraded"] or too_long:
-            self.screen.tell("cli.yes_degraded" if turn["degraded"] else "cli.yes_too_long")
+            self.screen.tell("make.yes_degraded" if turn["degraded"] else "make.yes_too_long")
             return False
         return True
 

@@ -1,9 +1,7 @@
-"""`shotcaller review`: its arguments, its files and its server."""
+"""The arguments of `review`, its files and its server."""
 
-import json
-import os
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated
@@ -16,13 +14,14 @@ from shotcaller.domain.problems import Problem
 from shotcaller.domain.scripts.canonical import parse_script, render_script
 from shotcaller.domain.scripts.reading import Variant
 from shotcaller.services.review.shelf import read_document
-from shotcaller_ops.cli.client import Client, remote_client
-from shotcaller_ops.cli.reviewing import Reviewing
-from shotcaller_ops.cli.screen import Screen
-from shotcaller_ops.cli.script_files import check_output, export_to, read_bytes, read_path, refusal
+from shotcaller_ops.cli.client import Client
+from shotcaller_ops.cli.options import AsJson
+from shotcaller_ops.cli.printing import print_json
+from shotcaller_ops.cli.review.session import Session
+from shotcaller_ops.cli.script.files import check_export, export_to, read_bytes, read_path, refusal
+from shotcaller_ops.cli.servers import own_stack, remote_client
+from shotcaller_ops.cli.terminal import Terminal
 from shotcaller_ops.errors import BadInput
-from shotcaller_ops.local.config import StackConfig
-from shotcaller_ops.local.stack import running_stack
 
 _SCRIPT_SUFFIXES = (".txt", ".md", ".srt", ".csv", ".tsv", ".xlsx", ".xls", ".ods", ".json", ".yaml")
 
@@ -38,22 +37,22 @@ def review(
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Accept the proposal without asking.")] = False,
     output: Annotated[Path | None, typer.Option("--output", "-o", help="Save the accepted script.")] = None,
     state: Annotated[Path | None, typer.Option(help="Keep the local stack's state here.")] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one line of JSON.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Review a script or a failed run, with evidence. It spends no credits, and asks before it changes."""
     if not script and not conversation and _names_a_file(request):
         script, request = Path(request), ""
     reading = read_path(str(script)) if script else None
     language = detect_language(request or goal, reading.language if reading else "en")
-    screen = Screen(language)
+    terminal = Terminal(language)
     if bool(script) == bool(conversation):
-        raise BadInput(screen.phrase("review.cli_one_subject"))
+        raise BadInput(terminal.phrase("review.cli_one_subject"))
     if reading and len(reading.variants) > 1:
-        raise BadInput(screen.phrase("review.cli_several", path=script, count=len(reading.variants)))
+        raise BadInput(terminal.phrase("review.cli_several", path=script, count=len(reading.variants)))
     if output:
-        check_output(output, [str(path) for path in (script, *(document or ())) if path], language)
+        check_export(output, filter(None, (script, *(document or ()))), language)
     for warning in (*(reading.warnings(language) if reading else ()), *_warnings(document or [], language)):
-        screen.warn(warning)
+        terminal.warn(warning)
     body = {
         "request": request.strip() or goal or say("review.cli_request", language),
         "conversationId": conversation or None,
@@ -61,17 +60,17 @@ def review(
         "brief": {"where": where, "goal": goal, "acceptance": acceptance},
     }
 
-    with _server(state, screen, language) as client:
-        report = Reviewing(client, screen, yes=yes, quiet=as_json).run(body, document or [])
+    with _server(state, terminal) as client:
+        report = Session(client, terminal, yes=yes, quiet=as_json).run(body, document or [])
     if report["outcome"] == "accepted" and output:
         accepted = Variant(parse_script(report["proposal"]["script"]["text"]))
         for warning in export_to(output, [accepted], reading.language if reading else language):
-            screen.warn(warning)
-        screen.tell("check.saved", path=output)
+            terminal.warn(warning)
+        terminal.tell("cli.saved", path=output)
     elif report["outcome"] == "accepted" and script:
-        screen.tell("review.cli_not_saved")
+        terminal.tell("review.cli_not_saved")
     if as_json:
-        print(json.dumps(report))
+        print_json(report)
     raise typer.Exit(0 if report["outcome"] in ("accepted", "reported") else 2 if "question" in report else 1)
 
 
@@ -94,14 +93,13 @@ def _warnings(documents: list[Path], language: Language) -> Iterator[str]:
 
 
 @contextmanager
-def _server(state: Path | None, screen: Screen, language: Language) -> Iterator[Client]:
+def _server(state: Path | None, terminal: Terminal) -> Iterator[Client]:
     """A stack of its own starts empty, so that another product's documents are no evidence."""
-    if remote := remote_client(language):
+    if remote := remote_client(terminal.language):
         yield remote
         return
-    config = StackConfig.from_env(os.environ)
-    screen.tell("cli.starting")
-    with ExitStack() as held:
-        folder = state or Path(held.enter_context(TemporaryDirectory(prefix="shotcaller-review-")))
-        stack = held.enter_context(running_stack(folder, config, tell=screen.tell))
-        yield Client(stack.url, stack.api_key, language)
+    with (
+        TemporaryDirectory(prefix="shotcaller-review-") as empty,
+        own_stack(state or Path(empty), terminal) as stack,
+    ):
+        yield Client(stack.url, stack.api_key, terminal.language)

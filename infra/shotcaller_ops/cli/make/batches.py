@@ -7,7 +7,7 @@ from pathlib import Path
 from shotcaller_ops.cli.attempts import confirmation_of
 from shotcaller_ops.cli.client import ApiError, Client, Json
 from shotcaller_ops.cli.delivery import ENDED, deliver
-from shotcaller_ops.cli.file_names import numbered
+from shotcaller_ops.cli.make.file_names import numbered
 from shotcaller_ops.cli.receipts import Receipt, Receipts
 from shotcaller_ops.cli.screen import Screen
 

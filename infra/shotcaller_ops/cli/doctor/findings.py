@@ -1,3 +1,5 @@
+"""What one check found."""
+
 from dataclasses import dataclass
 from typing import Literal
 

@@ -1,10 +1,7 @@
 """Reading a script from a path, and writing an export to one."""
 
-import os
-import secrets
 import sys
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from shotcaller.adapters.sheets import SheetFiles
@@ -14,7 +11,8 @@ from shotcaller.domain.scripts.reading import Variant
 from shotcaller.domain.scripts.tables.sheet import limit
 from shotcaller.services.scripts.exports import FORMATS, export
 from shotcaller.services.scripts.files import Reading, read_file
-from shotcaller_ops.cli.screen import printable
+from shotcaller_ops.cli.outputs import check_output, written_whole
+from shotcaller_ops.cli.printing import printable
 from shotcaller_ops.errors import BadInput
 
 
@@ -33,64 +31,40 @@ def read_bytes(file: str, language: Language) -> bytes:
         with open(0 if file == "-" else file, "rb", closefd=file != "-") as source:
             return source.read(limit("megabytes") * 2**20 + 1)
     except OSError as error:
-        raise BadInput(
-            printable(say("check.cannot_read", language, path=file, cause=error.strerror))
-        ) from None
+        raise BadInput(say("cli.cannot_read", language, path=file, cause=error.strerror)) from None
 
 
 def refusal(file: object, problem: Problem, language: Language) -> BadInput:
-    return BadInput(printable(f"{file}: {problem.worded(language).message}"))
+    return BadInput(f"{file}: {problem.worded(language).message}")
 
 
 def export_file(file: str, output: Path, only: int | None) -> None:
     reading = read_path(file)
     language, variants = reading.language, reading.variants
-    check_output(output, [file], language)
+    check_export(output, [file], language)
     if only and only > len(variants):
         raise BadInput(say("check.no_such_script", language, number=only, count=len(variants)))
     warnings = export_to(output, variants[only - 1 : only] if only else variants, language)
     for warning in (*reading.warnings(language), *warnings):
         print(printable(f"! {warning}"), file=sys.stderr)
-    print(printable(say("check.saved", language, path=output)))
+    print(printable(say("cli.saved", language, path=output)))
 
 
-def check_output(output: Path, inputs: Sequence[str], language: Language) -> None:
-    if any(_is_input(output, file) for file in inputs):
-        raise BadInput(printable(say("check.own_input", language, path=output)))
+def check_export(output: Path, inputs: Iterable[Path | str], language: Language) -> None:
+    check_output(output, inputs, language)
     if (format := output.suffix[1:].lower()) not in FORMATS:
         unknown = Problem("sheet.unknown_format", formats=", ".join(FORMATS), format=format[:20])
         raise refusal(output, unknown, language)
-    if not output.parent.is_dir():
-        raise BadInput(printable(say("cli.cannot_write", language, path=output)))
 
 
 def export_to(output: Path, variants: Sequence[Variant], language: Language) -> tuple[str, ...]:
     """Gives what the format could not hold."""
     try:
         exported = export(SheetFiles(), variants, output.suffix[1:].lower(), language)
+        with written_whole(output) as draft:
+            draft.write_bytes(exported.content)
     except Problem as problem:
         raise refusal(output, problem, language) from None
-    try:
-        _save(output, exported.content)
-    except OSError:
-        raise BadInput(printable(say("cli.cannot_write", language, path=output))) from None
+    except OSError as error:
+        raise BadInput(say("cli.not_saved", language, path=output, cause=error.strerror)) from None
     return exported.warnings
-
-
-def _is_input(output: Path, file: str) -> bool:
-    with suppress(OSError):
-        return os.path.samestat(output.stat(), os.fstat(0) if file == "-" else Path(file).stat())
-    return False
-
-
-def _save(output: Path, content: bytes) -> None:
-    """The file appears whole or not at all, and one that was there stays until then."""
-    target = Path(os.path.realpath(output))
-    if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
-        raise PermissionError(target)
-    partial = target.with_name(f".{secrets.token_hex(4)}.part")
-    try:
-        partial.write_bytes(content)
-        partial.replace(target)
-    finally:
-        partial.unlink(missing_ok=True)

@@ -4,10 +4,11 @@ import os
 from importlib import import_module
 
 from shotcaller_ops.cli.client import ApiError, Client
+from shotcaller_ops.cli.doctor.findings import Finding, Status
+from shotcaller_ops.cli.servers import remote_client
 from shotcaller_ops.cloud.account import identity
 from shotcaller_ops.cloud.sam import missing_tools
-from shotcaller_ops.doctor.findings import Finding, Status
-from shotcaller_ops.errors import Failed
+from shotcaller_ops.errors import BadInput, Failed
 
 
 def media() -> Finding:
@@ -25,17 +26,17 @@ def media() -> Finding:
     return Finding("media", "ok", f"PyAV {av.__version__} writes H.264 and AAC")
 
 
-def server(client: Client | None) -> list[Finding]:
+def server() -> list[Finding]:
+    try:
+        client = remote_client("en")
+    except BadInput as error:
+        return [Finding("settings", "failed", str(error))]
     if client is None:
         return [Finding("server", "skipped", "SHOTCALLER_URL is not set, so commands start a local stack")]
     try:
         account = client.call("GET", "account")
     except ApiError as error:
-        advice = (
-            "Check SHOTCALLER_API_KEY."
-            if error.status in (401, 403)
-            else "Check SHOTCALLER_URL, and that the server runs."
-        )
+        advice = "" if error.status == 401 else "Check SHOTCALLER_URL, and that the server runs."
         return [Finding("server", "failed", str(error), advice)]
     credits = account["credits"]["gift"] + account["credits"]["paid"]
     found = Finding("server", "ok", f"the key's role is {account['role']}, with {credits} credits")

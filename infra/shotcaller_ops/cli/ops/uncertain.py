@@ -1,19 +1,19 @@
-"""`ops uncertain`, `ops reconcile` and `ops prune`."""
+"""`ops uncertain`: orders whose answer was lost."""
 
 import sys
-from collections import Counter
 from collections.abc import Iterable
 from typing import Annotated
 
 import typer
-from pydantic.alias_generators import to_snake
 
 from shotcaller_ops.cli.client import Json
 from shotcaller_ops.cli.ops.access import State, listed, operator, path_part
-from shotcaller_ops.cli.ops.output import AsJson, moment, one_line, print_json
+from shotcaller_ops.cli.options import AsJson
+from shotcaller_ops.cli.printing import one_line, print_json
+from shotcaller_ops.cli.tables import moment
 from shotcaller_ops.errors import BadInput
 
-uncertain = typer.Typer(help="Orders whose answer was lost.", no_args_is_help=True)
+app = typer.Typer(help="Orders whose answer was lost.", no_args_is_help=True)
 
 _FINDINGS = {
     "not_looked": "not looked for yet",
@@ -27,7 +27,7 @@ _FINDINGS = {
 }
 
 
-@uncertain.command("list")
+@app.command("list")
 def list_uncertain(
     resolved: Annotated[bool, typer.Option("--resolved", help="Those already settled, and by whom.")] = False,
     as_json: AsJson = False,
@@ -36,7 +36,7 @@ def list_uncertain(
     """List the segments that hold credits for an order whose fate is unknown, oldest first."""
     with operator(state) as client:
         path = "admin/uncertain/resolved" if resolved else "admin/uncertain"
-        segments = list(listed(client, path, "segments"))
+        segments = listed(client, path, "segments")
     if as_json:
         print_json({"segments": segments})
     elif segments:
@@ -45,7 +45,7 @@ def list_uncertain(
         print(f"No segment {'was resolved' if resolved else 'is uncertain'}.", file=sys.stderr)
 
 
-@uncertain.command()
+@app.command()
 def resolve(
     task_id: Annotated[str, typer.Argument(metavar="TASK")],
     segment: Annotated[int | None, typer.Option(min=0, help="Its index, if the task has several.")] = None,
@@ -65,24 +65,6 @@ def resolve(
         path = f"admin/uncertain/{path_part(task_id)}/segments/{segment}/resolve"
         after = client.call("POST", path, {"providerId": provider_id, "release": release, "note": note})
     print_json(after) if as_json else print(_described(after))
-
-
-def reconcile(as_json: AsJson = False, state: State = None) -> None:
-    """Run the reconciler now: start what has stopped, and look for lost orders."""
-    with operator(state) as client:
-        _report(client.call("POST", "admin/reconcile"), as_json=as_json)
-
-
-def prune(as_json: AsJson = False, state: State = None) -> None:
-    """Delete the events of runs that finished more than SHOTCALLER_EVENT_DAYS ago."""
-    total: Counter[str] = Counter()
-    with operator(state) as client:
-        while True:
-            done = client.call("POST", "admin/prune")
-            total.update(runs=done["runs"], events=done["events"])
-            if not (done["more"] and done["events"]):
-                break
-    _report({**total, "failures": done["failures"]}, as_json=as_json)
 
 
 def _only_segment(task_id: str, lists: Iterable[Iterable[Json]]) -> int:
@@ -112,13 +94,3 @@ def _described(lost: Json) -> str:
             f"{moment(one['at'])} UTC {what} by {one['by']} {one.get('operator', '')}".rstrip() + note
         )
     return "\n  ".join(map(one_line, lines))
-
-
-def _report(counts: Json, *, as_json: bool) -> None:
-    lines = (f"{to_snake(name).replace('_', ' ')}: {count}" for name, count in counts.items())
-    print_json(counts) if as_json else print("\n".join(lines))
-    if counts["failures"]:
-        print(
-            "Some records could not be seen to. The maintenance function's log names them.", file=sys.stderr
-        )
-        raise typer.Exit(1)

@@ -1,22 +1,13 @@
-"""How an operator's command prints: as a table, or as JSON."""
+"""Tables for an operator."""
 
-import json
 from collections.abc import Iterable, Sequence
 from datetime import datetime
-from typing import Annotated
 
-import typer
 from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from shotcaller_ops.cli.screen import printable
-
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON instead.")]
-
-
-def print_json(value: object) -> None:
-    print(json.dumps(value, ensure_ascii=False))
+from shotcaller_ops.cli.printing import one_line
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -33,10 +24,6 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
     with console.capture() as captured:
         console.print(table)
     print("\n".join(line.rstrip() for line in captured.get().splitlines()))
-
-
-def one_line(value: object) -> str:
-    return " ".join(printable(str(value)).split())
 
 
 def moment(time: str | None) -> str:

@@ -1,6 +1,5 @@
 """`script check`: what was read, and whether it can be spoken, as JSON or as a table."""
 
-import json
 from dataclasses import dataclass
 
 from rich import box
@@ -17,8 +16,8 @@ from shotcaller.domain.scripts.model import Line, Shot
 from shotcaller.domain.scripts.reading import Variant
 from shotcaller.domain.scripts.timing import fitted, seconds_to_fit
 from shotcaller.services.scripts.files import about
-from shotcaller_ops.cli.screen import printable
-from shotcaller_ops.cli.script_files import read_path, refusal
+from shotcaller_ops.cli.printing import print_json, printable
+from shotcaller_ops.cli.script.files import read_path, refusal
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +48,7 @@ def check_and_report(file: str, seconds: int | None, *, as_json: bool) -> int:
         for claim in find_claims(variant.script)
     ]
     if as_json:
-        print(json.dumps({"scripts": [_as_json(check, language) for check in checks], "warnings": warnings}))
+        print_json({"scripts": [_as_json(check, language) for check in checks], "warnings": warnings})
     else:
         _show(checks, warnings, language)
     return int(any(check.fit.issues for check in checks))

@@ -9,7 +9,7 @@ from rich.table import Table
 from shotcaller.domain.analysis.model import Analysis, as_script
 from shotcaller.domain.language import Language, say
 from shotcaller.domain.scripts.canonical import render_line
-from shotcaller_ops.cli.screen import printable
+from shotcaller_ops.cli.printing import printable
 
 
 def show_analysis(analysis: Analysis, language: Language) -> None:

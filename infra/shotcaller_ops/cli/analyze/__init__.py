@@ -1,0 +1,1 @@
+"""`shotcaller analyze`: a video's shots, with no server."""

@@ -1,0 +1,1 @@
+"""`shotcaller doctor`: checks that spend nothing."""

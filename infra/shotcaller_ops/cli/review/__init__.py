@@ -1,0 +1,1 @@
+"""`shotcaller review`: the review agent, on a script file or a conversation."""

@@ -1,0 +1,1 @@
+"""`shotcaller route` and `shotcaller eval`: the router on JSON Lines, with no server."""

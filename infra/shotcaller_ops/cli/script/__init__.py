@@ -1,0 +1,1 @@
+"""`shotcaller script`: checking and converting a script file, with no server."""
