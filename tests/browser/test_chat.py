@@ -34,7 +34,7 @@ def lose_the_answer(route):
 
 
 def attach(page, name, content, content_type):
-    page.locator("input[type=file]").set_input_files(
+    page.locator(".composer input[type=file]").set_input_files(
         {"name": name, "mimeType": content_type, "buffer": content}
     )
 

@@ -3,9 +3,10 @@ import { emit } from "../core/bus.js";
 import { fill, h } from "../core/dom.js";
 import { pause } from "../core/timing.js";
 import t from "../phrases/account.js";
-import { button, field, linkButton, notice } from "../ui/controls.js";
+import { button, linkButton } from "../ui/buttons.js";
 import { dialog } from "../ui/dialog.js";
-import { textInput } from "../ui/fields.js";
+import { notice } from "../ui/display.js";
+import { field, textInput } from "../ui/fields.js";
 
 export function erasing(signal) {
   const outcome = h("div.contents", { role: "status" });

@@ -3,8 +3,8 @@ import { api } from "../core/api.js";
 import { models } from "../core/catalogue.js";
 import { h } from "../core/dom.js";
 import t from "../phrases/account.js";
-import { button, field } from "../ui/controls.js";
-import { choice, form, pair } from "../ui/fields.js";
+import { button } from "../ui/buttons.js";
+import { field, form, pair, select } from "../ui/fields.js";
 import { loaded } from "../ui/states.js";
 import { toast } from "../ui/toast.js";
 
@@ -23,8 +23,8 @@ function preferenceCard({ preferences: usual, chosen }, offered, done) {
   const ratios = new Set(
     [...offered.filter(({ kind }) => kind === "video").flatMap((model) => model.ratios), chosen.ratio].filter(Boolean),
   );
-  const ratio = choice([["", t("automatic")], ...[...ratios].map((one) => [one, one])], chosen.ratio);
-  const audio = choice(
+  const ratio = select([["", t("automatic")], ...[...ratios].map((one) => [one, one])], chosen.ratio);
+  const audio = select(
     [
       ["", t("automatic")],
       ["true", t("true")],

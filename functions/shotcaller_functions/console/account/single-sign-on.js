@@ -4,7 +4,8 @@ import { fill, h } from "../core/dom.js";
 import { session } from "../core/session.js";
 import { persist } from "../core/timing.js";
 import t from "../phrases/account.js";
-import { button, notice } from "../ui/controls.js";
+import { button } from "../ui/buttons.js";
+import { notice } from "../ui/display.js";
 import { loading } from "../ui/states.js";
 import { endedWithIssuer, leaveForIssuer, returnFromIssuer } from "./oidc.js";
 

@@ -1,13 +1,13 @@
 // A confirmed batch: a tile for each of its videos.
 import { h, slot } from "../core/dom.js";
 import { download } from "../core/files.js";
+import { dotted } from "../core/format.js";
 import t from "../phrases/batch.js";
-import word from "../phrases/progress.js";
-import { isOpen } from "../progress/live-run.js";
-import { cost, progressBar, standIn, statusBadge, uncertainty } from "../progress/status.js";
-import { badge, button, iconButton, warnings } from "../ui/controls.js";
-import { ask } from "../ui/dialog.js";
-import { player } from "../ui/media.js";
+import { cancelButton } from "../progress/actions.js";
+import { cost, isOpen, progressBar, statusBadge, uncertainty } from "../progress/status.js";
+import { tilePicture } from "../progress/tile.js";
+import { button, iconButton } from "../ui/buttons.js";
+import { badge, warnings } from "../ui/display.js";
 import { loaded } from "../ui/states.js";
 import { itemName } from "./items.js";
 import { LiveBatch } from "./live-batch.js";
@@ -23,12 +23,10 @@ export function batchGrid(batchId, signal) {
 }
 
 export const tally = ({ counts, items }) =>
-  [
+  dotted(
     t("ready", { n: counts.succeeded ?? 0, total: items.length }),
     ...["failed", "cancelled"].map((status) => counts[status] && t(status, { n: counts[status] })),
-  ]
-    .filter(Boolean)
-    .join(" · ");
+  );
 
 export const batchBadge = ({ status, counts }) =>
   ["failed", "cancelled"].includes(status) && counts.succeeded ? badge(t("partly"), "warn") : statusBadge(status);
@@ -62,14 +60,12 @@ function grid(live) {
 }
 
 function tile(live, itemId, at) {
-  const [picture, caption] = [slot(), slot("div.batch-caption")];
+  const [picture, caption] = [slot(), slot("div.tile-caption")];
   const name = itemName(live.item(itemId), at);
   const freshUrl = () => live.refresh().then(() => live.item(itemId).videoUrl);
   live.watch(() => {
     const item = live.item(itemId);
-    picture.show(item.videoUrl ?? [item.status, item.progress, item.error], () =>
-      item.videoUrl ? player(item.videoUrl, name, freshUrl) : standIn(item, name),
-    );
+    picture.show(item.videoUrl ?? [item.status, item.progress, item.error], () => tilePicture(item, name, freshUrl));
     caption.show([item.taskId, item.status], () => [
       h("h3.grow.clipped", { title: name }, name),
       item.videoUrl &&
@@ -87,19 +83,12 @@ function tile(live, itemId, at) {
 function footer(live) {
   const { counts, items } = live.batch;
   const cancelling = items.filter(isOpen).every((item) => item.cancelRequested);
-  const cancel = async () =>
-    (await ask(t("cancelTitle"), word("cancelText"), t("cancelYes"), "danger")) && live.cancel();
   const saveLabel = counts.succeeded === items.length ? t("downloadAll") : t("downloadSome", { n: counts.succeeded });
   return [
     h("p.hint", cost(live.batch) || t("nothingSpent")),
     h(
       "div.row",
-      live.moving &&
-        button(word(cancelling ? "cancelling" : "cancel"), cancel, {
-          kind: "quiet",
-          name: "cancel",
-          disabled: cancelling,
-        }),
+      live.moving && cancelButton(live.cancel, cancelling, { title: t("cancelTitle"), yes: t("cancelYes") }),
       counts.succeeded > 0 &&
         button(saveLabel, () => live.archive().then(download), {
           kind: live.moving ? "" : "primary",

@@ -3,9 +3,10 @@ import { h } from "../core/dom.js";
 import { credits, seconds } from "../core/format.js";
 import t from "../phrases/batch.js";
 import planWord from "../phrases/plan.js";
-import { badge, button, field, iconButton } from "../ui/controls.js";
+import { button, iconButton } from "../ui/buttons.js";
 import { dialog } from "../ui/dialog.js";
-import { form, textArea } from "../ui/fields.js";
+import { badge } from "../ui/display.js";
+import { field, form, textArea } from "../ui/fields.js";
 import { player } from "../ui/media.js";
 import { loaded } from "../ui/states.js";
 
@@ -21,7 +22,7 @@ export const batchItems = (live) =>
       const name = itemName(item, at);
       return h(
         "li",
-        h("span.batch-number", at + 1),
+        h("span.ordinal", at + 1),
         h("div.grow", h("p.clipped", name), h("p.hint", `${seconds(item.seconds)} · ${credits(item.credits)}`)),
         item.lateShots.length > 0 && badge(t("late"), "warn"),
         iconButton("play", t("previewNamed", { name }), () => void openPreview(live, item, name), {

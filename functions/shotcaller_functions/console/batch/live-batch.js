@@ -2,9 +2,9 @@
 import { refreshAccount } from "../core/account.js";
 import { api, at } from "../core/api.js";
 import { Followed } from "../core/followed.js";
-import { pause } from "../core/timing.js";
-import { coalesced } from "../core/watched.js";
-import { confirmPlan, isOpen } from "../progress/live-run.js";
+import { coalesced, pause } from "../core/timing.js";
+import { confirmPlan } from "../progress/live-run.js";
+import { isOpen } from "../progress/status.js";
 
 const POLL_MS = 2000;
 

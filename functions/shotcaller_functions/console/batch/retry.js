@@ -8,8 +8,9 @@ import word from "../phrases/progress.js";
 import { refusalNotice } from "../plan/confirming.js";
 import { summary } from "../plan/timeline.js";
 import { explained } from "../progress/status.js";
-import { button, firstClick, warnings } from "../ui/controls.js";
+import { button, firstClick } from "../ui/buttons.js";
 import { dialog } from "../ui/dialog.js";
+import { warnings } from "../ui/display.js";
 import { rewriting } from "./items.js";
 
 export async function openRetry(live, item, name) {

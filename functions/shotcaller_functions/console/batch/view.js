@@ -2,8 +2,8 @@
 import { h } from "../core/dom.js";
 import { when } from "../core/format.js";
 import t from "../phrases/batch.js";
-import { linkButton } from "../ui/controls.js";
-import { page, pagedList } from "../ui/page.js";
+import { linkButton } from "../ui/buttons.js";
+import { linkRow, page, pagedList } from "../ui/page.js";
 import { empty } from "../ui/states.js";
 import { batchBadge, batchGrid, tally } from "./grid.js";
 import { itemName } from "./items.js";
@@ -27,16 +27,12 @@ const all = (signal) =>
   );
 
 const batchRow = (batch) =>
-  h(
-    "li",
+  linkRow(
+    `/batches/${batch.batchId}`,
     h(
-      "a.list-row",
-      { href: `#/batches/${batch.batchId}` },
-      h(
-        "div.grow",
-        h("p.clipped", batch.items.map(itemName).join(" · ")),
-        h("p.hint", `${when(batch.createdAt)} · ${tally(batch)}`),
-      ),
-      batchBadge(batch),
+      "div.grow",
+      h("p.clipped", batch.items.map(itemName).join(" · ")),
+      h("p.hint", `${when(batch.createdAt)} · ${tally(batch)}`),
     ),
+    batchBadge(batch),
   );

@@ -1,6 +1,7 @@
 // A conversation as the server has it: its exchanges, their runs, and its script.
 import { api, at } from "../core/api.js";
-import { Watched, coalesced } from "../core/watched.js";
+import { coalesced } from "../core/timing.js";
+import { Watched } from "../core/watched.js";
 import { LiveRun } from "../progress/live-run.js";
 
 const PAGE = 20;

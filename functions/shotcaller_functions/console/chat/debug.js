@@ -3,8 +3,9 @@ import { isOperator } from "../core/account.js";
 import { api } from "../core/api.js";
 import { h } from "../core/dom.js";
 import t from "../phrases/debug.js";
-import { button, facts } from "../ui/controls.js";
+import { button } from "../ui/buttons.js";
 import { dialog } from "../ui/dialog.js";
+import { facts } from "../ui/display.js";
 import { loaded } from "../ui/states.js";
 
 export const debugButton = (run, step) =>

@@ -1,16 +1,17 @@
 // The turn under way, or the one that did not arrive.
+import { FILE_ICONS } from "../composer/attachment-list.js";
 import { h, slot } from "../core/dom.js";
 import t from "../phrases/chat.js";
-import { button, notice, warnings } from "../ui/controls.js";
+import { button } from "../ui/buttons.js";
+import { notice, warnings } from "../ui/display.js";
 import { icon } from "../ui/icons.js";
-import { ICONS } from "./attachments.js";
 import { bubble } from "./exchange.js";
 
 export function liveEntry(turn, { sender, box }) {
   const { draft } = turn.request;
   const [reply, scripts, state] = [h("p.prose.reply"), slot(), slot()];
   const files = (draft.files ?? []).map(({ kind, name }) =>
-    h("span.badge.neutral", icon(ICONS[kind]), h("span.clipped", name)),
+    h("span.badge.neutral", icon(FILE_ICONS[kind]), h("span.clipped", name)),
   );
   const element = h(
     "li.exchange.live",

@@ -14,7 +14,7 @@ export const sourceStrip = (assetId, signal) =>
 
 const strip = ({ shots, frames, durationSec, styleSummary }) =>
   h(
-    "figure.source.stack.tight",
+    "figure.stack.tight",
     h(
       "figcaption.hint",
       `${t("source")} · ${t("shots", { n: shots.length })} · ${seconds(durationSec)}`,

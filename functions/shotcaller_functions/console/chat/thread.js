@@ -2,7 +2,7 @@
 import { on } from "../core/bus.js";
 import { fill, h } from "../core/dom.js";
 import t from "../phrases/chat.js";
-import { button } from "../ui/controls.js";
+import { button } from "../ui/buttons.js";
 import { exchangeEntry, runEntry } from "./exchange.js";
 import { liveEntry } from "./live-turn.js";
 

@@ -2,7 +2,7 @@
 import { categories } from "../core/catalogue.js";
 import { fill, h } from "../core/dom.js";
 import t from "../phrases/chat.js";
-import { select } from "../ui/controls.js";
+import { select } from "../ui/fields.js";
 import { icon } from "../ui/icons.js";
 
 const FILMED = ["execution_video", "execution_image", "prompt_only"];

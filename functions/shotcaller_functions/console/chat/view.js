@@ -1,14 +1,15 @@
 // A conversation: the thread and the message box, and beside them the storyboard.
+import { composer } from "../composer/composer.js";
+import { acceptDrops } from "../composer/dropping.js";
 import { h } from "../core/dom.js";
+import { setTitle } from "../core/router.js";
 import t from "../phrases/chat.js";
 import { Editor } from "../storyboard/editor.js";
 import { storyboard } from "../storyboard/panel.js";
-import { button, linkButton } from "../ui/controls.js";
+import { button, linkButton } from "../ui/buttons.js";
 import { empty, loaded } from "../ui/states.js";
 import { toastError } from "../ui/toast.js";
-import { composer } from "./composer.js";
 import { Conversation } from "./conversation.js";
-import { acceptDrops } from "./dropping.js";
 import { Sender } from "./sender.js";
 import { thread } from "./thread.js";
 import { greeting, starters } from "./welcome.js";
@@ -97,13 +98,11 @@ function workspace(conversation, shownFirst) {
   function arrange() {
     const streaming = sender.busy && sender.shown?.scripts.length > 0;
     // A batch's scripts are edited on its plan. The script in hand is only the first of them.
-    const batched = conversation.runs
-      .get(conversation.current?.planRunId)
-      ?.run?.steps.some((step) => step.kind === "batch");
+    const batched = conversation.runs.get(conversation.current?.planRunId)?.batched;
     element.classList.toggle("blank", !conversation.entries.length && !sender.turn);
     element.classList.toggle("with-board", (Boolean(conversation.current?.script) && !batched) || streaming);
     title.textContent = conversation.title || sender.turn?.request.draft.text;
-    if (conversation.title) document.title = `${conversation.title} · Shotcaller`;
+    if (conversation.title) setTitle(conversation.title);
   }
 
   conversation.watch(arrange);

@@ -24,5 +24,9 @@ export const models = () => listed("public/models", "models");
 export const skills = () => listed("public/assistant-skills", "skills");
 export const categories = () => listed("public/assistant-category-packs", "categories");
 
+/** Whether a search finds the skill, by its name in either language among others. */
+export const skillMatches = ({ id, name, group, names = {} }, words, more = "") =>
+  [id, name, group, names.en, names.zh, more].join("\n").toLowerCase().includes(words.toLowerCase());
+
 /** After an edit to the library. */
 export const forgetCatalogue = () => kept.clear();

@@ -1,6 +1,6 @@
 // Building elements. A string only ever becomes a text node.
 
-const PROPERTIES = new Set(["value", "checked", "selected", "muted"]);
+const PROPERTIES = new Set(["value", "checked"]);
 
 /** `h("p.note", { title, onclick, style: { "--share": 0.5 } }, ...children)`. The attributes are optional. */
 export function h(selector, ...rest) {

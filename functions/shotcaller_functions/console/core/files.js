@@ -38,9 +38,3 @@ export async function download(url) {
   const disposition = new URL(url).searchParams.get("response-content-disposition") ?? "";
   save(await reaching(response.blob()), decodeURIComponent(disposition.split("''")[1] ?? "shotcaller"));
 }
-
-/** Opens the system's file chooser. */
-export function chooseFiles({ accept, multiple = false }, onchosen) {
-  const input = h("input", { type: "file", accept, multiple, onchange: () => onchosen([...input.files]) });
-  input.click();
-}

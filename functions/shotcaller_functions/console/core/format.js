@@ -3,6 +3,8 @@ import { language } from "./i18n.js";
 
 export const credits = (n) => t("credits", { n });
 export const seconds = (n) => t("seconds", { n });
+/** The parts that are there, with a dot between them. */
+export const dotted = (...parts) => parts.filter(Boolean).join(" · ");
 export const clock = (time) => `${Math.floor(Math.round(time) / 60)}:${String(Math.round(time) % 60).padStart(2, "0")}`;
 
 /** The time of day, after the date unless that is today. */

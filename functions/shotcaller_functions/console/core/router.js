@@ -30,3 +30,5 @@ export function resumeRenamed() {
   forget();
   addEventListener("hashchange", forget);
 }
+
+export const setTitle = (title) => (document.title = `${title} · Shotcaller`);

@@ -10,16 +10,3 @@ export class Watched extends EventTarget {
     draw();
   }
 }
-
-/** `read`, one call at a time. Calls that arrive during one share the next, so each sees what preceded it. */
-export function coalesced(read) {
-  let running = Promise.resolve();
-  let next = null;
-  return () =>
-    (next ??= running.then(() => {
-      next = null;
-      const reading = read();
-      running = reading.catch(() => {});
-      return reading;
-    }));
-}

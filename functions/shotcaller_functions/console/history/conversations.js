@@ -1,22 +1,13 @@
 import { h } from "../core/dom.js";
 import { when } from "../core/format.js";
 import t from "../phrases/history.js";
-import { linkButton } from "../ui/controls.js";
+import { linkButton } from "../ui/buttons.js";
 import { icon } from "../ui/icons.js";
-import { page, pagedList } from "../ui/page.js";
+import { linkRow, page, pagedList } from "../ui/page.js";
 import { empty } from "../ui/states.js";
 
 const row = ({ id, title, updatedAt }) =>
-  h(
-    "li",
-    h(
-      "a.list-row",
-      { href: `#/c/${id}` },
-      icon("chat"),
-      h("span.grow.clipped", title),
-      h("time", { datetime: updatedAt }, when(updatedAt)),
-    ),
-  );
+  linkRow(`/c/${id}`, icon("chat"), h("span.grow.clipped", title), h("time", { datetime: updatedAt }, when(updatedAt)));
 
 export default ({ signal }) =>
   page(

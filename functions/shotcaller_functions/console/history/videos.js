@@ -1,14 +1,13 @@
 import { api, at } from "../core/api.js";
 import { h, slot } from "../core/dom.js";
-import { download } from "../core/files.js";
 import { POLL_MS } from "../core/followed.js";
 import { credits, when } from "../core/format.js";
 import { pause, persist } from "../core/timing.js";
 import t from "../phrases/history.js";
-import { isOpen } from "../progress/live-run.js";
-import { standIn } from "../progress/status.js";
-import { iconButton, linkButton } from "../ui/controls.js";
-import { pictures, player } from "../ui/media.js";
+import { downloadResult } from "../progress/actions.js";
+import { isOpen } from "../progress/status.js";
+import { tilePicture } from "../progress/tile.js";
+import { iconButton, linkButton } from "../ui/buttons.js";
 import { page, pagedList } from "../ui/page.js";
 import { empty } from "../ui/states.js";
 
@@ -29,9 +28,13 @@ export default ({ signal }) =>
 function tile(first, origin, signal) {
   const element = slot("li.tile");
   const read = () => api.get(at`long/status/${first.taskId}`, { signal });
+  const freshUrl = async () => (await read()).videoUrl;
 
   async function follow(task) {
-    element.show(task, () => [picture(task, origin, read), caption(task, origin, read)]);
+    element.show(task, () => [
+      tilePicture(task, origin?.title ?? t("untitled"), freshUrl),
+      caption(task, origin, read),
+    ]);
     if (isOpen(task)) follow(await pause(POLL_MS, signal).then(() => persist(read, { signal }))).catch(() => {});
   }
 
@@ -39,17 +42,8 @@ function tile(first, origin, signal) {
   return element;
 }
 
-function picture(task, origin, read) {
-  if (task.videoUrl) return player(task.videoUrl, origin?.title ?? t("untitled"), async () => (await read()).videoUrl);
-  if (task.imageUrls) return pictures(task.imageUrls);
-  return standIn(task);
-}
-
 function caption(task, origin, read) {
-  const saveAll = async () => {
-    const { videoUrl, imageUrls = [videoUrl] } = await read();
-    for (const url of imageUrls) await download(url);
-  };
+  const saveAll = () => read().then(downloadResult);
   return h(
     "div.tile-caption",
     h(

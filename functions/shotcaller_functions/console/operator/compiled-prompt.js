@@ -1,28 +1,23 @@
 // What a model would be told for a choice of skills, category and product.
 import { api } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
-import { debounced } from "../core/timing.js";
-import { coalesced } from "../core/watched.js";
+import { coalesced, debounced } from "../core/timing.js";
 import t from "../phrases/library.js";
 import productWord from "../phrases/products.js";
-import { badge, field, warnings } from "../ui/controls.js";
-import { checks, choice, pair, textInput } from "../ui/fields.js";
+import { badge, folded, warnings } from "../ui/display.js";
+import { checks, field, pair, select, textInput } from "../ui/fields.js";
 import { failure, loading } from "../ui/states.js";
-import { named } from "./entries.js";
-import { MODES } from "./entry-fields.js";
+import { MODES, PRODUCT_FACTS, named, optionalChoice } from "./entries.js";
 
 export function compiledPrompt(library, chosen, signal) {
-  const mode = choice([["", t("notSet")], ...MODES.map((value) => [value, t(`is_${value}`)])]);
-  const category = choice(
+  const mode = optionalChoice(MODES);
+  const category = select(
     [["", t("detect")], ["none", t("noCategory")], ...named(library.categories)],
     chosen.categoryId,
   );
   const skills = checks(t("skills"), named(library.skills), chosen.skills);
   const facts = Object.fromEntries(
-    ["productName", "category", "sellingPoints", "audience", "brandTone"].map((name) => [
-      name,
-      textInput(productWord(`${name}_example`), { maxlength: 500 }),
-    ]),
+    PRODUCT_FACTS.map((name) => [name, textInput(productWord(`${name}_example`), { maxlength: 500 })]),
   );
   const result = h("div.stack", loading(2));
 
@@ -55,12 +50,8 @@ export function compiledPrompt(library, chosen, signal) {
       "div.stack",
       { oninput: debounced(300, compile) },
       pair(field(t("mode"), mode), field(t("category"), category)),
-      h("details", h("summary", t("chooseSkills")), skills),
-      h(
-        "details",
-        h("summary", t("sampleProduct")),
-        pair(Object.entries(facts).map(([name, input]) => field(productWord(name), input))),
-      ),
+      folded(t("chooseSkills"), skills),
+      folded(t("sampleProduct"), pair(Object.entries(facts).map(([name, input]) => field(productWord(name), input)))),
     ),
     result,
   );

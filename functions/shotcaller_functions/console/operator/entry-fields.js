@@ -2,16 +2,12 @@
 import { h } from "../core/dom.js";
 import t from "../phrases/library.js";
 import inputName from "../phrases/skills.js";
-import { field } from "../ui/controls.js";
-import { checks, choice, linesOf, pair, textArea, textInput } from "../ui/fields.js";
-import { named } from "./entries.js";
+import { checks, field, linesOf, pair, textArea, textInput } from "../ui/fields.js";
+import { MODES, PRODUCT_FACTS, named, optionalChoice } from "./entries.js";
 
 const LANGUAGES = ["en", "zh"];
 const INPUTS = ["product", "selling_points", "audience", "image", "video", "script", "spoken_script"];
-const VARIABLES = ["productName", "category", "sellingPoints", "audience", "brandTone"]
-  .map((name) => `{{${name}}}`)
-  .join(" ");
-export const MODES = ["standard", "story", "conversation", "script"];
+const VARIABLES = PRODUCT_FACTS.map((name) => `{{${name}}}`).join(" ");
 const CHOICES = {
   videoType: ["voice_over", "multi_role_drama", "remake", "showcase", "personal_recommendation"],
   preferredMode: MODES,
@@ -54,10 +50,7 @@ export function entryFields(kind, entry, library) {
   }
 
   function one(name) {
-    const control = choice(
-      [["", t("notSet")], ...CHOICES[name].map((value) => [value, t(`is_${value}`)])],
-      entry?.[name],
-    );
+    const control = optionalChoice(CHOICES[name], entry?.[name]);
     plain(name, () => control.value || null);
     return field(t(name), control);
   }

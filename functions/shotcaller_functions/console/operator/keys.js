@@ -2,9 +2,10 @@ import { api, at } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { when } from "../core/format.js";
 import t from "../phrases/operator.js";
-import { badge, button, field, notice } from "../ui/controls.js";
+import { button } from "../ui/buttons.js";
 import { ask, dialog } from "../ui/dialog.js";
-import { form, textInput } from "../ui/fields.js";
+import { badge, notice } from "../ui/display.js";
+import { field, form, textInput } from "../ui/fields.js";
 import { pagedList } from "../ui/page.js";
 import { toast } from "../ui/toast.js";
 

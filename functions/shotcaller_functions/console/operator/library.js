@@ -2,10 +2,11 @@
 import { api, at } from "../core/api.js";
 import { forgetCatalogue } from "../core/catalogue.js";
 import { h, slot } from "../core/dom.js";
-import { when } from "../core/format.js";
+import { dotted, when } from "../core/format.js";
 import t from "../phrases/library.js";
-import { badge, busyWith, iconButton, linkButton } from "../ui/controls.js";
-import { ask } from "../ui/dialog.js";
+import { busyWith, iconButton, linkButton } from "../ui/buttons.js";
+import { deleteButton } from "../ui/dialog.js";
+import { badge } from "../ui/display.js";
 import { page, pagedList } from "../ui/page.js";
 import { empty, loaded } from "../ui/states.js";
 import { tabs } from "../ui/tabs.js";
@@ -80,8 +81,6 @@ function entryRow(kind, entry, entries, change) {
     });
   }
 
-  const remove = async () =>
-    (await ask(t("deleteTitle", { name }), t(`delete_${kind}`), t("deleteYes"), "danger")) && change(api.delete(path));
   const toggle = h("input.switch", {
     type: "checkbox",
     role: "switch",
@@ -103,17 +102,14 @@ function entryRow(kind, entry, entries, change) {
         !enabled && badge(t("disabled")),
         entry.warnings.length > 0 && badge(t("warningCount", { n: entry.warnings.length }), "warn"),
       ),
-      h(
-        "p.hint.clipped",
-        [entry.group && inWords(entry.group), inWords(entry.description)].filter(Boolean).join(" · ") || id,
-      ),
+      h("p.hint.clipped", dotted(entry.group && inWords(entry.group), inWords(entry.description)) || id),
     ),
     h(
       "div.row.tools",
       toggle,
       mover("up", -1),
       mover("down", 1),
-      iconButton("trash", t("deleteNamed", { name }), remove, { kind: "quiet small" }),
+      deleteButton(name, t(`delete_${kind}`), () => change(api.delete(path))),
     ),
   );
 }

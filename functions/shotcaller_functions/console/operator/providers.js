@@ -3,7 +3,8 @@ import { api } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { when } from "../core/format.js";
 import t from "../phrases/operator.js";
-import { badge, button, notice } from "../ui/controls.js";
+import { button } from "../ui/buttons.js";
+import { badge, notice } from "../ui/display.js";
 import { page } from "../ui/page.js";
 import { loaded } from "../ui/states.js";
 

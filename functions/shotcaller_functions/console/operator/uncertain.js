@@ -1,13 +1,14 @@
 // Orders that may or may not have reached a provider, and an operator's decision on each.
 import { api, at } from "../core/api.js";
 import { h, uniqueId } from "../core/dom.js";
-import { credits, seconds, when } from "../core/format.js";
+import { credits, dotted, seconds, when } from "../core/format.js";
 import { go } from "../core/router.js";
 import t from "../phrases/operator.js";
 import { statusBadge } from "../progress/status.js";
-import { button, facts, field, notice } from "../ui/controls.js";
+import { button } from "../ui/buttons.js";
 import { dialog } from "../ui/dialog.js";
-import { form, textInput } from "../ui/fields.js";
+import { facts, notice } from "../ui/display.js";
+import { field, form, textInput } from "../ui/fields.js";
 import { page, pagedList } from "../ui/page.js";
 import { empty } from "../ui/states.js";
 import { tabs } from "../ui/tabs.js";
@@ -58,10 +59,7 @@ function lostOrder(lost) {
       [t("price"), credits(lost.credits)],
       [
         t("ordered"),
-        order &&
-          [order.model, order.seconds > 0 && seconds(order.seconds), order.ratio, order.resolution]
-            .filter(Boolean)
-            .join(" · "),
+        order && dotted(order.model, order.seconds > 0 && seconds(order.seconds), order.ratio, order.resolution),
       ],
       [t("endUser"), order?.endUser],
       [t("user"), h("a", { href: `#/admin/users/${lost.userId}` }, lost.userId)],
@@ -87,7 +85,7 @@ const resolution = ({ by, at: time, providerId, operator, note }) =>
     "div.excerpt",
     h("p", providerId ? t("matched", { id: providerId }) : t("released")),
     note && h("p.prose", note),
-    h("p.hint", [when(time), t(`by_${by}`), operator].filter(Boolean).join(" · ")),
+    h("p.hint", dotted(when(time), t(`by_${by}`), operator)),
   );
 
 function ruling({ taskId, index }, close, label, decision, ...fields) {

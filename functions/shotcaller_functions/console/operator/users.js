@@ -4,11 +4,12 @@ import { h } from "../core/dom.js";
 import { credits, when } from "../core/format.js";
 import { go } from "../core/router.js";
 import t from "../phrases/operator.js";
-import { badge, button, field } from "../ui/controls.js";
+import { button } from "../ui/buttons.js";
 import { dialog } from "../ui/dialog.js";
-import { choice, countInput, form, pair, textInput } from "../ui/fields.js";
+import { badge } from "../ui/display.js";
+import { countInput, field, form, pair, select, textInput } from "../ui/fields.js";
 import { icon } from "../ui/icons.js";
-import { page, pagedList } from "../ui/page.js";
+import { linkRow, page, pagedList } from "../ui/page.js";
 import { empty } from "../ui/states.js";
 import { showKey } from "./keys.js";
 
@@ -46,24 +47,20 @@ function finder() {
 }
 
 const userRow = ({ userId, name, role, createdAt, credits: balance }) =>
-  h(
-    "li",
+  linkRow(
+    `/admin/users/${userId}`,
     h(
-      "a.list-row",
-      { href: `#/admin/users/${userId}` },
-      h(
-        "div.grow",
-        h("p.row", h("span.clipped", name || t("unnamed")), role === "operator" && badge(t("operator"), "good")),
-        h("p.hint.clipped", `${when(createdAt)} · ${userId}`),
-      ),
-      h("span.amount", credits(usable(balance))),
-      icon("next"),
+      "div.grow",
+      h("p.row", h("span.clipped", name || t("unnamed")), role === "operator" && badge(t("operator"), "good")),
+      h("p.hint.clipped", `${when(createdAt)} · ${userId}`),
     ),
+    h("span.amount", credits(usable(balance))),
+    icon("next"),
   );
 
 async function addUser() {
   const [name, gift, paid] = [textInput("", { maxlength: 200, autofocus: true }), countInput("0"), countInput("0")];
-  const role = choice(
+  const role = select(
     [
       ["user", t("user")],
       ["operator", t("operator")],

@@ -20,4 +20,7 @@ export default phrases({
   retry: ["Try again", "重试"],
   seconds: ["{n} s", "{n} 秒"],
   storageRefused: ["The file could not be transferred. Try again.", "文件传输失败，请重试。"],
+  deleteNamed: ["Delete {name}", "删除 {name}"],
+  deleteTitle: ["Delete “{name}”?", "删除“{name}”？"],
+  deleteYes: ["Delete", "删除"],
 });

@@ -15,8 +15,6 @@ export default phrases({
   disabled: ["Disabled", "已停用"],
   up: ["Move {name} up", "上移 {name}"],
   down: ["Move {name} down", "下移 {name}"],
-  deleteNamed: ["Delete {name}", "删除 {name}"],
-  deleteTitle: ["Delete “{name}”?", "删除“{name}”？"],
   delete_skills: [
     "This cannot be undone; disabling it can. Those who unlocked it keep the text that they bought.",
     "删除后无法恢复，停用则可以。已解锁的用户仍可阅读购买时的内容。",
@@ -25,7 +23,6 @@ export default phrases({
     "This cannot be undone; disabling it can. Its products will no longer be recognised.",
     "删除后无法恢复，停用则可以。这类商品将不再被识别。",
   ],
-  deleteYes: ["Delete", "删除"],
   warnings: ["Warnings", "警告"],
   warningCount: ["{n} {n|warning|warnings}", "{n} 条警告"],
   noWarnings: ["No warnings", "没有警告"],

@@ -1,7 +1,8 @@
 // The one button that spends, and why the server may refuse it.
 import { h } from "../core/dom.js";
 import t from "../phrases/plan.js";
-import { button, firstClick, linkButton, notice } from "../ui/controls.js";
+import { button, firstClick, linkButton } from "../ui/buttons.js";
+import { notice } from "../ui/display.js";
 
 /** The plan may be about to change, by an edit or by a message. */
 export const heldBack = (live, { sender }) => live.editing || sender.busy;

@@ -1,7 +1,9 @@
 // What can be changed about a waiting plan. Each change brings a new price.
 import { h } from "../core/dom.js";
 import t from "../phrases/plan.js";
-import { badge, field, iconButton, select } from "../ui/controls.js";
+import { iconButton } from "../ui/buttons.js";
+import { badge } from "../ui/display.js";
+import { field, select } from "../ui/fields.js";
 
 /** `edit(changes)` changes the plan. Without the list of `models`, only the present values are on offer. */
 export function options(plan, models, edit) {
@@ -11,7 +13,7 @@ export function options(plan, models, edit) {
   const choice = (name, choices, read = String) =>
     field(
       t(name),
-      select(choices, String(plan[name]), (value) => edit({ params: { [name]: read(value) } }), { name }),
+      select(choices, plan[name], (value) => edit({ params: { [name]: read(value) } }), { name }),
     );
   const among = (name, values = []) =>
     choice(

@@ -2,7 +2,7 @@
 import { h } from "../core/dom.js";
 import { clock, credits, seconds } from "../core/format.js";
 import t from "../phrases/plan.js";
-import { folded } from "../ui/controls.js";
+import { folded } from "../ui/display.js";
 
 export const span = ({ start, keptSeconds }) => `${clock(start)}–${clock(start + keptSeconds)}`;
 
@@ -54,7 +54,7 @@ export function timeline(plan, shots) {
   );
 }
 
-export const prompts = (plan) => folded(t("prompts"), () => promptList(plan));
+export const prompts = (plan) => folded(t("prompts"), promptList(plan));
 
 const promptList = (plan) =>
   h(

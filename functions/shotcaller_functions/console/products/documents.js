@@ -1,14 +1,16 @@
 // The documents that a review can search and cite.
 import { api, at } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
-import { chooseFiles, upload } from "../core/files.js";
+import { upload } from "../core/files.js";
 import { when } from "../core/format.js";
 import t from "../phrases/products.js";
-import { bar, busyWith, button, field, iconButton, notice, warnings } from "../ui/controls.js";
-import { ask, dialog } from "../ui/dialog.js";
-import { form, textArea, textInput } from "../ui/fields.js";
+import { button, fileButton } from "../ui/buttons.js";
+import { ask, deleteButton, dialog } from "../ui/dialog.js";
+import { bar, notice, warnings } from "../ui/display.js";
+import { field, form, textArea, textInput } from "../ui/fields.js";
 import { icon } from "../ui/icons.js";
 import { empty, loaded } from "../ui/states.js";
+import { documentSearch } from "./search.js";
 
 const PATH = "account/documents";
 const READABLE = ".txt,.md,.csv,.tsv,.xlsx,.xls,.ods";
@@ -28,11 +30,7 @@ export function documents(signal) {
     await shelf.reload();
   }
 
-  async function remove({ id, name }) {
-    if (!(await ask(t("deleteTitle", { name }), t("deleteDocumentText"), t("deleteYes"), "danger"))) return;
-    await api.delete(at`account/documents/${id}`);
-    await shelf.reload();
-  }
+  const remove = ({ id }) => api.delete(at`account/documents/${id}`).then(shelf.reload);
 
   function draw({ documents: held, limits }) {
     names = held.map(({ name }) => name);
@@ -43,7 +41,7 @@ export function documents(signal) {
         held.map((one) => documentRow(one, remove)),
       ),
       h("p.hint", t("room", { n: held.length, most: limits.documents })),
-      search(signal),
+      documentSearch(signal),
     ];
   }
 
@@ -55,10 +53,7 @@ export function documents(signal) {
       h(
         "div.row",
         button(t("paste"), () => void openPasting(mayTake).then((added) => added && shelf.reload())),
-        button(t("addFiles"), () => chooseFiles({ accept: READABLE, multiple: true }, addFiles), {
-          kind: "primary",
-          icon: "upload",
-        }),
+        fileButton(t("addFiles"), addFiles, { accept: READABLE, multiple: true, kind: "primary", icon: "upload" }),
       ),
     ),
     news,
@@ -84,7 +79,7 @@ const documentRow = (one, remove) =>
     "li.list-row",
     icon("file"),
     h("div.grow", h("p", one.name), h("p.hint", `${t("passages", { n: one.passages })} · ${when(one.addedAt)}`)),
-    iconButton("trash", t("deleteNamed", { name: one.name }), () => remove(one), { kind: "quiet small" }),
+    deleteButton(one.name, t("deleteDocumentText"), () => remove(one)),
   );
 
 function openPasting(mayTake) {
@@ -102,26 +97,4 @@ function openPasting(mayTake) {
       ),
     { wide: true },
   );
-}
-
-function search(signal) {
-  const words = textInput("", {
-    type: "search",
-    required: true,
-    maxlength: 600,
-    placeholder: t("searchHint"),
-    "aria-label": t("searchHint"),
-  });
-  const submit = button(t("search"), null, { type: "submit" });
-  const found = h("div.stack.tight", { "aria-live": "polite" });
-  async function look() {
-    const { passages } = await api.get(`${PATH}/search`, { query: { q: words.value }, signal });
-    fill(
-      found,
-      passages.length
-        ? passages.map(({ title, text }) => h("div.excerpt", h("p.eyebrow", title), h("p.prose", text)))
-        : h("p.muted", t("nothingFound")),
-    );
-  }
-  return [h("form.search", { role: "search", onsubmit: busyWith(submit, look) }, words, submit), found];
 }

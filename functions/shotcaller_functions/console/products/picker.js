@@ -4,7 +4,7 @@ import { fill, h } from "../core/dom.js";
 import { kept } from "../core/kept.js";
 import { go } from "../core/router.js";
 import t from "../phrases/products.js";
-import { select } from "../ui/controls.js";
+import { select } from "../ui/fields.js";
 
 export function startWithProduct({ productId }) {
   kept("product").set(productId);
@@ -28,7 +28,7 @@ export function productPicker(conversation, sender) {
     fill(
       element,
       products.length > 0 &&
-        select(options, chosen ?? "", choose, { class: "bare product-picker", "aria-label": t("product") }),
+        select(options, chosen, choose, { class: "bare product-picker", "aria-label": t("product") }),
     );
   }
 

@@ -1,9 +1,12 @@
+// Saved products, and beside them the documents.
 import { api, at } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
+import { dotted } from "../core/format.js";
 import t from "../phrases/products.js";
-import { badge, button, field, iconButton } from "../ui/controls.js";
-import { ask, dialog } from "../ui/dialog.js";
-import { form, linesOf, pair, textArea, textInput } from "../ui/fields.js";
+import { button } from "../ui/buttons.js";
+import { deleteButton, dialog } from "../ui/dialog.js";
+import { badge } from "../ui/display.js";
+import { field, form, linesOf, pair, textArea, textInput } from "../ui/fields.js";
 import { page, pagedList } from "../ui/page.js";
 import { empty } from "../ui/states.js";
 import { tabs } from "../ui/tabs.js";
@@ -26,11 +29,7 @@ function products(signal) {
   const edit = async (product) => (await openProduct(product)) && draw();
   const add = (kind) => button(t("add"), () => void edit({}), { kind, icon: "plus" });
 
-  async function remove({ productId, productName }) {
-    if (!(await ask(t("deleteTitle", { name: productName }), t("deleteText"), t("deleteYes"), "danger"))) return;
-    await api.delete(at`account/products/${productId}`);
-    draw();
-  }
+  const remove = ({ productId }) => api.delete(at`account/products/${productId}`).then(draw);
 
   const draw = () =>
     fill(
@@ -59,7 +58,7 @@ function productCard(product, edit, remove) {
         "ul.points",
         sellingPoints.slice(0, POINTS_SHOWN).map((point) => h("li", point)),
       ),
-    h("p.hint", [hidden > 0 && t("morePoints", { n: hidden }), audience, brandTone].filter(Boolean).join(" · ")),
+    h("p.hint", dotted(hidden > 0 && t("morePoints", { n: hidden }), audience, brandTone)),
     h(
       "footer.row",
       h(
@@ -67,7 +66,7 @@ function productCard(product, edit, remove) {
         button(t("use"), () => startWithProduct(product), { kind: "small", icon: "film" }),
       ),
       button(t("edit"), () => void edit(product), { kind: "quiet small", "aria-label": t("editNamed", { name }) }),
-      iconButton("trash", t("deleteNamed", { name }), () => remove(product), { kind: "quiet small" }),
+      deleteButton(name, t("deleteText"), () => remove(product)),
     ),
   );
 }

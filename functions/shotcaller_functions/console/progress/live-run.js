@@ -2,8 +2,8 @@
 import { refreshAccount } from "../core/account.js";
 import { api, at } from "../core/api.js";
 import { Followed } from "../core/followed.js";
-import { persist } from "../core/timing.js";
-import { coalesced } from "../core/watched.js";
+import { coalesced, persist } from "../core/timing.js";
+import { isOpen } from "./status.js";
 
 // About 15 seconds. After that, spending needs another click.
 const CONFIRM_TRIES = 5;
@@ -13,8 +13,6 @@ export function confirmPlan(agentRunId, { agentStepId, planHash, attempt }, { fo
   const body = { agentRunId, agentStepId, planHash, attempt, force };
   return persist(() => api.post("canvas/seedance-node/create", body), { signal, tries: CONFIRM_TRIES });
 }
-
-export const isOpen = (task) => ["queued", "running", "uncertain"].includes(task.status);
 
 export class LiveRun extends Followed {
   run = null;
@@ -46,9 +44,13 @@ export class LiveRun extends Followed {
     return this.step?.status === "waiting_input" && !this.expired;
   }
 
+  get batched() {
+    return this.run?.steps.some((step) => step.kind === "batch");
+  }
+
   /** A plan may also be changed between attempts, and what was delivered is then not bought again. */
   get editable() {
-    return (this.waiting || this.task?.creditsToRetry != null) && !this.step.plan.items;
+    return (this.waiting || this.task?.creditsToRetry != null) && !this.batched;
   }
 
   /** The plan on the screen is about to change, so it must not be confirmed. */

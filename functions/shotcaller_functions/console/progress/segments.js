@@ -1,17 +1,11 @@
-// Each segment's state, its clip, and making it again.
-import { api, at } from "../core/api.js";
+// A row for each segment of a task.
 import { h } from "../core/dom.js";
 import { download } from "../core/files.js";
 import t from "../phrases/progress.js";
 import { span } from "../plan/timeline.js";
-import { button, field, iconButton } from "../ui/controls.js";
-import { dialog } from "../ui/dialog.js";
-import { form } from "../ui/fields.js";
-import { toastError } from "../ui/toast.js";
-import { isOpen } from "./live-run.js";
+import { iconButton } from "../ui/buttons.js";
+import { canRedo, redoButton } from "./redo.js";
 import { statusBadge } from "./status.js";
-
-export const canRedo = (task) => task.kind === "video" && !isOpen(task) && task.segments.every((one) => one.videoUrl);
 
 export function segmentList(live, onoffer) {
   const { task } = live;
@@ -38,21 +32,4 @@ export function segmentList(live, onoffer) {
     );
   };
   return h("ul.segments", task.segments.map(row));
-}
-
-export function redoButton(task, index, onoffer, kind = "quiet small") {
-  const title = task.segments.length > 1 ? t("redoSegment", { n: index + 1 }) : t("redoWhole");
-  const open = () =>
-    void dialog(title, (close) => {
-      const note = h("textarea", { rows: 3, maxlength: 10_000, autofocus: true, placeholder: t("redoExample") });
-      const price = async () => {
-        const offer = await api.post(at`long/tasks/${task.taskId}/segments/${index}/redo`, {
-          note: note.value.trim() || null,
-        });
-        close();
-        await onoffer(offer).catch(toastError);
-      };
-      return form(price, t("redoPrice"), field(t("redoNote"), note, t("redoHint")));
-    });
-  return button(t("redo"), open, { kind, icon: "redo", "aria-label": title });
 }

@@ -2,9 +2,9 @@
 import { h } from "../core/dom.js";
 import { credits } from "../core/format.js";
 import t from "../phrases/progress.js";
-import { badge, bar, notice } from "../ui/controls.js";
-import { icon } from "../ui/icons.js";
-import { isOpen } from "./live-run.js";
+import { badge, bar, notice } from "../ui/display.js";
+
+export const isOpen = (task) => ["queued", "running", "uncertain"].includes(task.status);
 
 const TONES = { succeeded: "good", delivered: "good", uncertain: "warn", failed: "bad" };
 
@@ -29,18 +29,6 @@ export const uncertainty = (task) =>
 
 export const progressBar = (task, label = t("progress")) =>
   bar(task.progress / 100, label, task.status === "uncertain" ? "warn" : "good");
-
-/** A tile's picture, where there is no video. */
-export function standIn(task, label) {
-  const why = task.status === "failed" && task.error && h("p.hint", t(`${task.error.class}_title`));
-  const open = isOpen(task);
-  return h(
-    "div.tile-blank",
-    icon(open ? "clock" : "alert"),
-    statusBadge(task.status),
-    open ? progressBar(task, label) : why,
-  );
-}
 
 /** Of a task or a batch. */
 export function cost({ creditsHeld, creditsSpent, creditsToRetry, status }) {

@@ -1,7 +1,7 @@
 // The way from a confirmation to a finished video.
 import { h } from "../core/dom.js";
 import t from "../phrases/progress.js";
-import { stepper } from "../ui/controls.js";
+import { stepper } from "../ui/display.js";
 import { icon } from "../ui/icons.js";
 
 export function steps(task) {

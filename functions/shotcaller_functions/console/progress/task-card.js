@@ -5,12 +5,13 @@ import { credits } from "../core/format.js";
 import t from "../phrases/progress.js";
 import { confirmButton, heldBack, refusalNotice, returnButton } from "../plan/confirming.js";
 import { summary } from "../plan/timeline.js";
-import { button, warnings } from "../ui/controls.js";
-import { ask } from "../ui/dialog.js";
+import { button } from "../ui/buttons.js";
+import { warnings } from "../ui/display.js";
 import { pictures, player } from "../ui/media.js";
-import { isOpen } from "./live-run.js";
-import { canRedo, redoButton, segmentList } from "./segments.js";
-import { cost, explained, progressBar, statusBadge, uncertainty } from "./status.js";
+import { cancelButton, downloadResult } from "./actions.js";
+import { canRedo, redoButton } from "./redo.js";
+import { segmentList } from "./segments.js";
+import { cost, explained, isOpen, progressBar, statusBadge, uncertainty } from "./status.js";
 import { steps } from "./steps.js";
 
 export function taskCard(live, chat) {
@@ -47,44 +48,24 @@ function details(live, chat) {
     warnings([...task.warnings, ...(live.editable ? live.warnings : [])]),
     (listed || unjoined) && segmentList(live, chat.onoffer),
     refusalNotice(live),
-    h(
-      "footer.row.apart",
-      h("p.hint", cost(task)),
-      h("div.row", isOpen(task) ? cancelButton(live) : endActions(live, chat)),
-    ),
+    h("footer.row.apart", h("p.hint", cost(task)), h("div.row", isOpen(task) ? whileOpen(live) : afterEnd(live, chat))),
   ];
 }
 
-function cancelButton(live) {
-  const { cancelRequested, stitching } = live.task;
-  const cancel = async () =>
-    (await ask(t("cancelTitle"), t("cancelText"), t("cancelYes"), "danger")) && live.cancelTask();
-  return (
-    !stitching &&
-    button(t(cancelRequested ? "cancelling" : "cancel"), cancel, {
-      kind: "quiet small",
-      name: "cancel",
-      disabled: cancelRequested,
-    })
-  );
-}
+const whileOpen = ({ task, cancelTask }) =>
+  !task.stitching && cancelButton(cancelTask, task.cancelRequested, { title: t("cancelTitle"), yes: t("cancelYes") });
 
-function endActions(live, chat) {
+function afterEnd(live, chat) {
   const { task } = live;
-  function saver(name, urls, kind = "quiet small") {
-    async function save() {
-      await live.refresh();
-      for (const url of urls(live.task)) await download(url);
-    }
-    return button(t(name), save, { kind, icon: "download" });
-  }
+  const saver = (name, save, kind = "quiet small") =>
+    button(t(name), () => live.refresh().then(() => save(live.task)), { kind, icon: "download" });
   const retry = () =>
     chat.conversation.foremost === live ? confirmButton(live, chat, retryLabel(live), "") : returnButton(live, chat);
   return [
     task.status === "succeeded" && task.segments.length === 1 && canRedo(task) && redoButton(task, 0, chat.onoffer),
-    task.subtitlesUrl && saver("subtitles", (fresh) => [fresh.subtitlesUrl]),
-    task.timelineUrl && saver("timeline", (fresh) => [fresh.timelineUrl]),
-    (task.videoUrl || task.imageUrls) && saver("download", (fresh) => fresh.imageUrls ?? [fresh.videoUrl], "primary"),
+    task.subtitlesUrl && saver("subtitles", (fresh) => download(fresh.subtitlesUrl)),
+    task.timelineUrl && saver("timeline", (fresh) => download(fresh.timelineUrl)),
+    (task.videoUrl || task.imageUrls) && saver("download", downloadResult, "primary"),
     task.creditsToRetry != null && retry(),
   ];
 }

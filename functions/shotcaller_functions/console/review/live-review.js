@@ -1,7 +1,7 @@
 // A review, kept current, and what the user can say to it.
 import { api, at } from "../core/api.js";
 import { Followed } from "../core/followed.js";
-import { coalesced } from "../core/watched.js";
+import { coalesced } from "../core/timing.js";
 
 export class LiveReview extends Followed {
   review = null;

@@ -1,9 +1,10 @@
 // A review from its brief to its retrospective.
 import { h, slot } from "../core/dom.js";
 import t from "../phrases/review.js";
-import { badge, button, facts, field, notice, stepper } from "../ui/controls.js";
+import { button } from "../ui/buttons.js";
 import { dialog } from "../ui/dialog.js";
-import { form, textArea, textInput } from "../ui/fields.js";
+import { badge, facts, folded, notice, stepper } from "../ui/display.js";
+import { field, form, textArea, textInput } from "../ui/fields.js";
 import { icon } from "../ui/icons.js";
 import { loaded } from "../ui/states.js";
 import { LiveReview } from "./live-review.js";
@@ -61,9 +62,8 @@ function phases(phase) {
 
 const briefFacts = ({ where, goal, acceptance }) =>
   (where || goal || acceptance) &&
-  h(
-    "details",
-    h("summary", t("understood")),
+  folded(
+    t("understood"),
     facts([
       [t("where"), where],
       [t("goal"), goal],
@@ -89,7 +89,7 @@ function reportsOf({ reports, phase }) {
   const latest = phase !== "research" && reports.at(-1);
   const earlier = reports.filter((one) => one !== latest);
   return [
-    earlier.map((one, at) => h("details", h("summary", t("earlier", { n: at + 1 })), h("div.stack", report(one)))),
+    earlier.map((one, at) => folded(t("earlier", { n: at + 1 }), h("div.stack", report(one)))),
     latest && report(latest),
   ];
 }

@@ -2,7 +2,7 @@
 import { h } from "../core/dom.js";
 import { seconds } from "../core/format.js";
 import t from "../phrases/review.js";
-import { badge, warnings } from "../ui/controls.js";
+import { badge, warnings } from "../ui/display.js";
 import { marked } from "./diff.js";
 
 export const report = ({ summary, ruleBased, evidence, warnings: noted, proposal }) => [

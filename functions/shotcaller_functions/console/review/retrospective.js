@@ -2,7 +2,7 @@
 import { h } from "../core/dom.js";
 import { credits, seconds, when } from "../core/format.js";
 import t from "../phrases/review.js";
-import { facts } from "../ui/controls.js";
+import { facts, folded } from "../ui/display.js";
 
 export const retrospective = ({ result, decision, appliedRevision, cost, phases, policy }) =>
   h(
@@ -16,9 +16,8 @@ export const retrospective = ({ result, decision, appliedRevision, cost, phases,
       [t("modelCalls"), cost.modelCalls],
       [t("toolCalls"), cost.toolCalls],
     ]),
-    h(
-      "details",
-      h("summary", t("byPhase")),
+    folded(
+      t("byPhase"),
       h(
         "ul.phase-costs",
         phases.map(({ phase, seconds: length, inputTokens, outputTokens, models }) =>

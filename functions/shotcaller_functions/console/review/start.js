@@ -3,9 +3,10 @@ import { api, requestId } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { go } from "../core/router.js";
 import t from "../phrases/review.js";
-import { button, field } from "../ui/controls.js";
+import { button } from "../ui/buttons.js";
 import { dialog } from "../ui/dialog.js";
-import { form, textArea, textInput } from "../ui/fields.js";
+import { folded } from "../ui/display.js";
+import { field, form, textArea, textInput } from "../ui/fields.js";
 
 export const reviewButton = (conversation) =>
   button(t("review"), () => void openStart(conversation), { kind: "quiet small", icon: "spark" });
@@ -41,9 +42,8 @@ function openStart(conversation) {
       t("start"),
       field(t("request"), request, t("free")),
       h("div.row", ["opening", "claims", "sheet"].map(example)),
-      h(
-        "details",
-        h("summary", t("moreExact")),
+      folded(
+        t("moreExact"),
         h(
           "div.stack",
           parts.map(([name, input]) => field(t(name), input)),

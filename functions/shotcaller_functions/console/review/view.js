@@ -2,8 +2,8 @@
 import { h, slot } from "../core/dom.js";
 import { when } from "../core/format.js";
 import t from "../phrases/review.js";
-import { linkButton } from "../ui/controls.js";
-import { page, pagedList } from "../ui/page.js";
+import { linkButton } from "../ui/buttons.js";
+import { linkRow, page, pagedList } from "../ui/page.js";
 import { empty } from "../ui/states.js";
 import { reviewBadge, reviewPanel } from "./panel.js";
 
@@ -31,12 +31,8 @@ const all = (signal) =>
   );
 
 const reviewRow = (review) =>
-  h(
-    "li",
-    h(
-      "a.list-row",
-      { href: `#/reviews/${review.agentRunId}` },
-      h("div.grow", h("p.clipped", review.request), h("p.hint", when(review.createdAt))),
-      reviewBadge(review),
-    ),
+  linkRow(
+    `/reviews/${review.agentRunId}`,
+    h("div.grow", h("p.clipped", review.request), h("p.hint", when(review.createdAt))),
+    reviewBadge(review),
   );

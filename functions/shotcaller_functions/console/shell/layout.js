@@ -4,10 +4,11 @@ import { on } from "../core/bus.js";
 import { h } from "../core/dom.js";
 import { persist } from "../core/timing.js";
 import t from "../phrases/shell.js";
-import { iconButton } from "../ui/controls.js";
+import { iconButton } from "../ui/buttons.js";
+import { balance } from "./balance.js";
 import { brand } from "./brand.js";
 import { outlet } from "./outlet.js";
-import { balance, sidebar } from "./sidebar.js";
+import { sidebar } from "./sidebar.js";
 
 export function shell(signal) {
   const main = outlet(signal);

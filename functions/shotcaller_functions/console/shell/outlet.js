@@ -1,10 +1,10 @@
 // Shows the view that the address names.
 import { isOperator } from "../core/account.js";
 import { fill, h } from "../core/dom.js";
-import { currentRoute } from "../core/router.js";
+import { currentRoute, setTitle } from "../core/router.js";
 import t from "../phrases/shell.js";
 import { routes } from "../routes.js";
-import { linkButton } from "../ui/controls.js";
+import { linkButton } from "../ui/buttons.js";
 import { hasUnsaved, mayLeave } from "../ui/leaving.js";
 import { empty, failure, loading } from "../ui/states.js";
 
@@ -18,7 +18,7 @@ export function outlet(shellSignal) {
     visit?.abort();
     const { signal } = (visit = new AbortController());
     const found = currentRoute(allowedRoutes());
-    document.title = `${t(found?.route.title ?? "notFound")} · Shotcaller`;
+    setTitle(t(found?.route.title ?? "notFound"));
     if (!found) return fill(main, empty("info", t("notFound"), t("notFoundText"), linkButton(t("newVideo"), "#/")));
     fill(main, h("div.page", loading()));
     const module = await found.route.load().catch(reportError);

@@ -7,8 +7,9 @@ import { signOut } from "../core/session.js";
 import { inBrowser } from "../core/storage.js";
 import { setTheme, theme } from "../core/theme.js";
 import t from "../phrases/shell.js";
-import { button, field, select } from "../ui/controls.js";
+import { button } from "../ui/buttons.js";
 import { dialog } from "../ui/dialog.js";
+import { field, select } from "../ui/fields.js";
 import { mayLeave } from "../ui/leaving.js";
 
 export function languageChoice(attributes) {

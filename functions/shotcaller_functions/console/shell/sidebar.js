@@ -1,12 +1,11 @@
-import { account, available } from "../core/account.js";
 import { api } from "../core/api.js";
 import { on } from "../core/bus.js";
 import { fill, h } from "../core/dom.js";
-import { credits } from "../core/format.js";
 import { go } from "../core/router.js";
 import t from "../phrases/shell.js";
-import { iconButton, linkButton } from "../ui/controls.js";
+import { iconButton, linkButton } from "../ui/buttons.js";
 import { icon } from "../ui/icons.js";
+import { balance } from "./balance.js";
 import { brand } from "./brand.js";
 import { allowedRoutes } from "./outlet.js";
 import { openSettings } from "./settings.js";
@@ -66,18 +65,3 @@ function startAfresh(event) {
 }
 
 const group = (title, links) => links.length > 0 && h("div.nav-group", title && h("p.eyebrow", title), links);
-
-export function balance(signal) {
-  const element = h("p.balance");
-  const draw = () => {
-    const { held } = account.credits;
-    fill(
-      element,
-      icon("coin"),
-      h("span", h("strong", credits(available())), held > 0 && h("small", t("held", { n: held }))),
-    );
-  };
-  on("account", draw, signal);
-  draw();
-  return element;
-}

@@ -1,15 +1,16 @@
 import { singleSignOn } from "../account/single-sign-on.js";
 import { api } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
+import { setTitle } from "../core/router.js";
 import { couldBeKey, session, signIn } from "../core/session.js";
 import t from "../phrases/shell.js";
-import { field, notice } from "../ui/controls.js";
-import { form } from "../ui/fields.js";
+import { notice } from "../ui/display.js";
+import { field, form, textInput } from "../ui/fields.js";
 import { brand } from "./brand.js";
 import { languageChoice } from "./settings.js";
 
 export function signInPage() {
-  document.title = `${t("signIn")} · Shotcaller`;
+  setTitle(t("signIn"));
   return h(
     "main.sign-in",
     h(
@@ -24,7 +25,12 @@ export function signInPage() {
 }
 
 function keyForm() {
-  const key = h("input", { type: "password", required: true, autocomplete: "current-password", placeholder: "sc_…" });
+  const key = textInput("", {
+    type: "password",
+    required: true,
+    autocomplete: "current-password",
+    placeholder: "sc_…",
+  });
   const problem = h("div.contents", session.refused && notice("bad", t("keyRefused")));
 
   async function submit() {

@@ -7,8 +7,9 @@ import { kept } from "../core/kept.js";
 import { go } from "../core/router.js";
 import t from "../phrases/skills.js";
 import { topUpLink } from "../plan/confirming.js";
-import { button, firstClick, notice } from "../ui/controls.js";
+import { button, firstClick } from "../ui/buttons.js";
 import { dialog } from "../ui/dialog.js";
+import { folded, notice } from "../ui/display.js";
 import { loaded } from "../ui/states.js";
 
 export const useButton = (skill, kind) =>
@@ -40,7 +41,7 @@ export function openSkill(skill, onunlocked) {
 
 const whole = (skill, { text, boughtText }) => [
   h("p.excerpt.prose", { tabindex: -1 }, text),
-  boughtText && h("details", h("summary", t("bought")), h("p.excerpt.prose", boughtText)),
+  boughtText && folded(t("bought"), h("p.excerpt.prose", boughtText)),
   h("div.row.end", useButton(skill, "primary")),
 ];
 

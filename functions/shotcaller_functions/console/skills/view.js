@@ -1,9 +1,10 @@
 // The skill library. Using a skill is free; reading its whole text is bought once.
 import { api } from "../core/api.js";
-import { skills } from "../core/catalogue.js";
+import { skillMatches, skills } from "../core/catalogue.js";
 import { fill, h } from "../core/dom.js";
 import t from "../phrases/skills.js";
-import { badge, button } from "../ui/controls.js";
+import { button } from "../ui/buttons.js";
+import { badge } from "../ui/display.js";
 import { textInput } from "../ui/fields.js";
 import { page } from "../ui/page.js";
 import { empty, loaded } from "../ui/states.js";
@@ -48,9 +49,7 @@ function library(listed, unlocks) {
   }
 
   function draw() {
-    const wanted = words.value.trim().toLowerCase();
-    const matches = ({ name, description, group, names = {} }) =>
-      [name, description, group, names.en, names.zh].join(" ").toLowerCase().includes(wanted);
+    const matches = (skill) => skillMatches(skill, words.value.trim(), skill.description);
     const shown = all.filter((skill) => (group === null || skill.group === group) && matches(skill));
     for (const [name, filter] of filters) filter.setAttribute("aria-pressed", name === group);
     return fill(

@@ -3,8 +3,6 @@
 import { api } from "../core/api.js";
 import { Watched } from "../core/watched.js";
 
-export const lengthOf = (script) => script.shots.reduce((sum, shot) => sum + (shot.seconds ?? 0), 0);
-
 export class Editor extends Watched {
   saving = 0;
   #queue = Promise.resolve();

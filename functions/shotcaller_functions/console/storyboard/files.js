@@ -1,11 +1,11 @@
 // A script from a file, and back to one.
 import { api, request } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { chooseFiles, save, upload } from "../core/files.js";
+import { save, upload } from "../core/files.js";
 import t from "../phrases/storyboard.js";
-import { busyWith, button, field, warnings } from "../ui/controls.js";
+import { button, fileButton } from "../ui/buttons.js";
 import { dialog } from "../ui/dialog.js";
-import { form } from "../ui/fields.js";
+import { warnings } from "../ui/display.js";
 import { toast } from "../ui/toast.js";
 
 export const SCRIPT_FILES = ".xlsx,.xls,.ods,.csv,.tsv,.txt,.md,.srt";
@@ -20,14 +20,12 @@ export async function readScripts(file, options = {}) {
   };
 }
 
-export function importButton(editor) {
-  const element = button(
-    t("import"),
-    () => chooseFiles({ accept: SCRIPT_FILES }, ([file]) => busyWith(element, () => bringIn(file, editor))()),
-    { kind: "quiet small", icon: "upload" },
-  );
-  return element;
-}
+export const importButton = (editor) =>
+  fileButton(t("import"), ([file]) => bringIn(file, editor), {
+    accept: SCRIPT_FILES,
+    kind: "quiet small",
+    icon: "upload",
+  });
 
 async function bringIn(file, editor) {
   const read = await readScripts(file);
@@ -60,18 +58,3 @@ async function exportAs(format, { id, title }) {
   save(await response.blob(), `${title}.${format}`);
   for (const warning of JSON.parse(response.headers.get("X-Warnings") ?? "[]")) setTimeout(toast, 0, warning);
 }
-
-/** For the notes, and for adding or moving shots. */
-export const openAsText = (editor) =>
-  dialog(
-    t("asText"),
-    (close) => {
-      const text = h("textarea", { rows: 18, required: true, value: editor.conversation.current.script.text });
-      return form(
-        () => editor.replace(text.value).then(close),
-        t("save"),
-        field(t("wholeScript"), text, t("asTextHint")),
-      );
-    },
-    { wide: true },
-  );

@@ -1,13 +1,14 @@
 // The script in hand, a card for each shot. While a new one streams in, that is shown instead.
-import { sizeOf } from "../chat/scripts.js";
 import { fill, h, slot } from "../core/dom.js";
 import t from "../phrases/storyboard.js";
 import { reviewButton } from "../review/start.js";
-import { button, iconButton, notice, warnings } from "../ui/controls.js";
-import { lengthOf } from "./editor.js";
-import { importButton, openAsText, openExport } from "./files.js";
+import { button, iconButton } from "../ui/buttons.js";
+import { folded, notice, warnings } from "../ui/display.js";
+import { openAsText } from "./as-text.js";
+import { importButton, openExport } from "./files.js";
 import { openRevisions } from "./revisions.js";
 import { shotCard } from "./shot-card.js";
+import { lengthOf, sizeOf } from "./text.js";
 
 export function storyboard({ conversation, sender, editor, askPrice, closeBoard }) {
   const [about, advice, notes, foot] = [h("p.hint.grow", { role: "status" }), slot(), slot(), slot()];
@@ -98,7 +99,7 @@ function draftCard(block) {
 
 function notesOf({ notes, shots }) {
   const text = h("p.excerpt.prose", notes);
-  return notes && (shots.length ? h("details", h("summary", t("notes")), text) : text);
+  return notes && (shots.length ? folded(t("notes"), text) : text);
 }
 
 function overrun(script, editor) {

@@ -1,11 +1,12 @@
-import { scriptBody } from "../chat/scripts.js";
 import { h } from "../core/dom.js";
 import { when } from "../core/format.js";
 import t from "../phrases/storyboard.js";
-import { badge, button, folded } from "../ui/controls.js";
+import { button } from "../ui/buttons.js";
 import { dialog } from "../ui/dialog.js";
+import { badge, foldedLazily } from "../ui/display.js";
 import { pagedList } from "../ui/page.js";
 import { loaded } from "../ui/states.js";
+import { scriptBody } from "./text.js";
 
 export const openRevisions = (editor) =>
   dialog(
@@ -22,7 +23,7 @@ export const openRevisions = (editor) =>
         const restore = () => editor.restore(revision).then(close);
         return h(
           "li.revision",
-          folded(summary, body),
+          foldedLazily(summary, body),
           revision === current.revision
             ? badge(t("current"), "good")
             : button(t("restore"), restore, { kind: "small", "aria-label": t("restoreNumber", { n: revision }) }),

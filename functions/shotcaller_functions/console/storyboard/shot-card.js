@@ -3,7 +3,8 @@ import { h, slot } from "../core/dom.js";
 import { kept } from "../core/kept.js";
 import { debounced } from "../core/timing.js";
 import t from "../phrases/storyboard.js";
-import { bar, button, iconButton, notice } from "../ui/controls.js";
+import { button, iconButton } from "../ui/buttons.js";
+import { bar, notice } from "../ui/display.js";
 import { growing } from "../ui/growing.js";
 
 const LONGEST = 4000;
@@ -123,14 +124,7 @@ export function shotCard(n, editor) {
   }
   const element = h(
     "li.shot",
-    h(
-      "div.shot-head",
-      h("span.shot-number", n),
-      parts.title.input,
-      parts.seconds.input,
-      h("span.hint", t("unit")),
-      remove,
-    ),
+    h("div.shot-head", h("span.ordinal", n), parts.title.input, parts.seconds.input, h("span.hint", t("unit")), remove),
     row(t("visual"), parts.visual),
     row(t("dialogue"), parts.dialogue),
     extras,

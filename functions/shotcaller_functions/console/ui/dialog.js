@@ -1,6 +1,6 @@
 import { h, uniqueId } from "../core/dom.js";
 import t from "../phrases/common.js";
-import { button, iconButton } from "./controls.js";
+import { button, iconButton } from "./buttons.js";
 
 /** Opens a modal dialog. `draw(close)` gives its content. Resolves to what `close` was given, or to undefined. */
 export function dialog(title, draw, { wide = false } = {}) {
@@ -49,3 +49,10 @@ export const ask = (title, text, yes, kind = "primary") =>
       button(yes, () => close(true), { kind }),
     ),
   ]);
+
+/** Asks first. `consequence` says what deleting means. */
+export function deleteButton(name, consequence, remove) {
+  const onclick = async () =>
+    (await ask(t("deleteTitle", { name }), consequence, t("deleteYes"), "danger")) && remove();
+  return iconButton("trash", t("deleteNamed", { name }), onclick, { kind: "quiet small" });
+}

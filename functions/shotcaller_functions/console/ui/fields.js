@@ -1,12 +1,30 @@
-// Plain form controls, for forms that are read when they are submitted.
-import { fill, h } from "../core/dom.js";
-import { busyWith, button, notice, select } from "./controls.js";
+// Forms and their controls.
+import { fill, h, uniqueId } from "../core/dom.js";
+import { busyWith, button } from "./buttons.js";
+import { notice } from "./display.js";
 
 export const textInput = (value = "", attributes = {}) => h("input", { value, autocomplete: "off", ...attributes });
 export const textArea = (value = "", attributes = {}) => h("textarea", { value, rows: 3, ...attributes });
 export const countInput = (value, attributes = {}) =>
   textInput(value, { type: "number", min: 0, max: 1e9, step: 1, inputmode: "numeric", ...attributes });
-export const choice = (options, value, attributes) => select(options, String(value ?? ""), () => {}, attributes);
+
+export function field(label, control, hint) {
+  control.id ||= uniqueId();
+  if (hint) control.setAttribute("aria-describedby", `${control.id}-hint`);
+  return h(
+    "div.field",
+    h("label", { for: control.id }, label),
+    control,
+    hint && h("p.hint", { id: `${control.id}-hint` }, hint),
+  );
+}
+
+/** `options` are `[value, label]`. `onchange` is given the chosen value. */
+export function select(options, value, onchange, attributes = {}) {
+  const choices = options.map(([value, label]) => h("option", { value }, label));
+  const changed = (event) => onchange?.(event.target.value);
+  return h("select", { value: String(value ?? ""), onchange: changed, ...attributes }, choices);
+}
 
 export const linesOf = (text) =>
   text

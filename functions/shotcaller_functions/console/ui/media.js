@@ -1,6 +1,6 @@
 import { h } from "../core/dom.js";
 import t from "../phrases/common.js";
-import { notice } from "./controls.js";
+import { notice } from "./display.js";
 
 /** Links last an hour. When one fails, `freshUrl()` is asked for another, and playing goes on where it was. */
 export function player(url, label, freshUrl) {

@@ -2,7 +2,7 @@
 import { api } from "../core/api.js";
 import { h } from "../core/dom.js";
 import t from "../phrases/common.js";
-import { button, linkButton } from "./controls.js";
+import { button, linkButton } from "./buttons.js";
 import { loaded } from "./states.js";
 
 export const page = ({ title, lead, actions, back }, ...children) =>
@@ -34,3 +34,6 @@ export function pagedList({ path, key, item, none, signal, list = "ul.list", lim
     return [items, more];
   });
 }
+
+/** A list's item that leads to `path`. */
+export const linkRow = (path, ...children) => h("li", h("a.list-row", { href: `#${path}` }, children));

@@ -1,7 +1,7 @@
 // What stands in for content: while it loads, when there is none, and when it could not be had.
 import { fill, h } from "../core/dom.js";
 import t from "../phrases/common.js";
-import { button } from "./controls.js";
+import { button } from "./buttons.js";
 import { icon } from "./icons.js";
 
 export const loading = (rows = 3) =>

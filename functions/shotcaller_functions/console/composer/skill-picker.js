@@ -1,5 +1,5 @@
 // The list of skills that `#` opens in the message box.
-import { skills } from "../core/catalogue.js";
+import { skillMatches, skills } from "../core/catalogue.js";
 import { fill, h, uniqueId } from "../core/dom.js";
 import t from "../phrases/chat.js";
 import { toastError } from "../ui/toast.js";
@@ -47,10 +47,8 @@ export function skillPicker(box, onpick) {
 
   async function filter() {
     const all = typed() ? await skills().catch(() => []) : [];
-    const wanted = typed()?.[1].toLowerCase();
-    const matches = ({ id, group, names }) =>
-      [id, group, names.en, names.zh].some((text) => text.toLowerCase().includes(wanted));
-    show(wanted === undefined ? [] : all.filter(matches));
+    const wanted = typed()?.[1];
+    show(wanted === undefined ? [] : all.filter((skill) => skillMatches(skill, wanted)));
   }
 
   input.setAttribute("aria-autocomplete", "list");

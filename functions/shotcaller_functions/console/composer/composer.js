@@ -1,13 +1,14 @@
 // The message box, with its files and skills. Its draft survives a reload.
 import { h, slot } from "../core/dom.js";
 import { kept } from "../core/kept.js";
-import batchWord from "../phrases/batch.js";
 import t from "../phrases/chat.js";
 import { productPicker } from "../products/picker.js";
-import { busyWith, button, firstClick, iconButton } from "../ui/controls.js";
+import { busyWith, button, fileButton, firstClick, iconButton } from "../ui/buttons.js";
 import { growing } from "../ui/growing.js";
 import { toast } from "../ui/toast.js";
-import { ACCEPTED, ALL, Attachments, attachmentList } from "./attachments.js";
+import { attachmentList } from "./attachment-list.js";
+import { ACCEPTED, Attachments } from "./attachments.js";
+import { bodyOf, impliedBy } from "./message.js";
 import { skillPicker } from "./skill-picker.js";
 
 const LONGEST = 10_000;
@@ -20,7 +21,6 @@ export function composer(conversation, sender) {
   const product = productPicker(conversation, sender);
   const [chips, action] = [slot(), slot()];
   const picker = skillPicker(box, (skill) => setSkills([...skills.filter(({ id }) => id !== skill.id), skill]));
-  const chooser = h("input", { type: "file", multiple: true, accept: ACCEPTED, hidden: true, onchange: addChosen });
   const sendButton = iconButton("send", t("send"), null, { kind: "primary", type: "submit", name: "act" });
   const submit = busyWith(sendButton, send);
   let skills = [];
@@ -29,11 +29,6 @@ export function composer(conversation, sender) {
   const draft = () => ({ text: box.input.value, skills, files: attachments.ready });
   const add = (files) => [...files].forEach((file) => attachments.add(file));
   const keep = () => saved.set(draft());
-
-  function addChosen() {
-    add(chooser.files);
-    chooser.value = "";
-  }
 
   function dropSkill(skill) {
     setSkills(skills.filter((one) => one !== skill));
@@ -101,11 +96,10 @@ export function composer(conversation, sender) {
       "div.composer-tools",
       h(
         "div.row.grow",
-        button(t("attach"), () => chooser.click(), { kind: "quiet small", icon: "clip" }),
+        fileButton(t("attach"), add, { accept: ACCEPTED, multiple: true, kind: "quiet small", icon: "clip" }),
         button(t("skills"), () => void picker.open(), { kind: "quiet small", icon: "hash" }),
         product,
         chips,
-        chooser,
       ),
       action,
     ),
@@ -116,22 +110,4 @@ export function composer(conversation, sender) {
   }
 
   return { element, add, skills: () => skills.map(({ id }) => ({ id })), focus: () => box.input.focus(), edit };
-}
-
-/** Files sent without words. */
-const impliedBy = (files) => {
-  if (files.some((file) => file.chosen === ALL)) return batchWord("fromScripts");
-  const kind = ["video", "script", "image"].find((one) => files.some((file) => file.kind === one));
-  return kind ? t(`from_${kind}`) : "";
-};
-
-function bodyOf({ text, skills, files }) {
-  const sheet = files.find((file) => file.scripts);
-  return {
-    message: text,
-    skills: skills.map(({ id }) => ({ id })),
-    assets: files.filter((file) => file.assetId).map(({ assetId }) => ({ assetId })),
-    script: sheet?.scripts[sheet.chosen]?.text,
-    scripts: sheet?.chosen === ALL ? sheet.scripts.map(({ name, text: script }) => ({ name, script })) : undefined,
-  };
 }

@@ -1,18 +1,13 @@
 // The files beside a message: uploaded as soon as they are added, and a script file also read.
-import { fill, h, slot } from "../core/dom.js";
 import { upload } from "../core/files.js";
 import { Watched } from "../core/watched.js";
-import batchWord from "../phrases/batch.js";
 import t from "../phrases/chat.js";
 import { SCRIPT_FILES, readScripts } from "../storyboard/files.js";
-import { bar, iconButton, select } from "../ui/controls.js";
-import { icon } from "../ui/icons.js";
 import { toast } from "../ui/toast.js";
 
 export const ACCEPTED = `image/jpeg,image/png,image/webp,video/*,.mkv,.mov,${SCRIPT_FILES}`;
 /** As `chosen`: every script of the file, as a batch. */
 export const ALL = -1;
-export const ICONS = { image: "image", video: "film", script: "file" };
 
 function kindOf({ type, name }) {
   if (type.startsWith("image/")) return "image";
@@ -75,54 +70,4 @@ export class Attachments extends Watched {
     while (this.items.some((item) => item.share != null)) await Promise.all(this.items.map((item) => item.settled));
     return !this.items.some((item) => item.error);
   }
-}
-
-export function attachmentList(attachments) {
-  const element = h("ul.attachments");
-  const drawn = new WeakMap();
-  const chip = (item) => {
-    if (!drawn.has(item)) drawn.set(item, attachmentChip(item, attachments));
-    return drawn.get(item)();
-  };
-  attachments.watch(() => (fill(element, attachments.items.map(chip)).hidden = !attachments.items.length));
-  return element;
-}
-
-/** Gives the function that brings the chip up to date. */
-function attachmentChip(item, attachments) {
-  const state = slot();
-  const remove = () => attachments.set(attachments.items.filter((other) => other !== item));
-  const element = h(
-    "li.attachment",
-    h("span.attachment-picture", item.thumbnail ? h("img", { src: item.thumbnail, alt: "" }) : icon(ICONS[item.kind])),
-    h("div.grow", h("p.clipped", item.name), state),
-    iconButton("close", t("remove", { name: item.name }), remove, { kind: "quiet small" }),
-  );
-  return () => {
-    state.show([item.share, item.error], () => stateOf(item, attachments));
-    element.classList.toggle("spread", Boolean(item.error || item.warnings?.length));
-    return element;
-  };
-}
-
-function stateOf(item, attachments) {
-  if (item.error) return h("p.hint.short", { role: "alert" }, item.error);
-  if (item.share != null) return bar(item.share, t("uploading", { name: item.name }));
-  if (!item.scripts) return h("p.hint", t("uploaded"));
-  const named = item.scripts.map((script, at) => [at, `${script.name || at + 1} · ${t("shots", { n: script.shots })}`]);
-  const choose = (at) => attachments.update(item, { chosen: Number(at) });
-  return [
-    named.length > 1
-      ? select([[ALL, batchWord("allScripts", { n: named.length })], ...named], item.chosen, choose, {
-          class: "bare",
-          "aria-label": t("whichScript"),
-        })
-      : h("p.hint", t("shots", { n: item.scripts[0].shots })),
-    item.warnings.length > 0 &&
-      h(
-        "details",
-        h("summary", t("warnings", { n: item.warnings.length })),
-        item.warnings.map((text) => h("p.hint", text)),
-      ),
-  ];
 }
