@@ -1,7 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.visits import MARKUP, assert_usable, say
+from tests.browser.acting import button, say
+from tests.browser.visits import MARKUP, assert_usable
 from tests.doubles.oidc import OidcDouble
 from tests.support.access import configure
 from tests.support.user import ASK, eventually, ok
@@ -12,7 +13,7 @@ def follow(page, name):
 
 
 def press(page, name):
-    page.get_by_role("button", name=name).last.click()
+    button(page, name).last.click()
 
 
 @pytest.fixture
@@ -44,13 +45,13 @@ def test_an_edited_skill_changes_the_next_turn_and_is_unlocked_once(visit, skill
     press(page, "Read Pour")
     expect(page.get_by_role("dialog")).to_contain_text("The first")
     assert "maker's mark" not in page.content()
-    page.get_by_role("button", name="Unlock · 10 credits").dblclick()
+    button(page, "Unlock · 10 credits").dblclick()
     expect(page.get_by_role("dialog")).to_contain_text("maker's mark")
     assert skill.credits() == (990, 0, 0, 10)
 
     press(page, "Use Pour")
     say(page, ASK)
-    expect(page.get_by_role("button", name="Confirm")).to_be_visible()
+    expect(button(page, "Confirm")).to_be_visible()
     assert "Open on rising steam." in model.system()
     follow(page, "Account")
     expect(page.get_by_role("listitem").first).to_contain_text("Skill unlocked")
@@ -68,11 +69,11 @@ def test_a_saved_product_reaches_the_model_and_is_erased(visit, user, model):
     expect(page.get_by_label("Product")).to_contain_text(MARKUP)
     say(page, ASK)
     assert "Never leaks" in str(eventually(lambda: model.calls))
-    expect(page.get_by_role("button", name="Confirm")).to_be_visible()
+    expect(button(page, "Confirm")).to_be_visible()
 
     page.goto(f"{user.url}/#/account?tab=data")
     press(page, "Erase my data")
-    expect(page.get_by_role("button", name="Erase for good")).to_be_disabled()
+    expect(button(page, "Erase for good")).to_be_disabled()
     page.get_by_label("to go on").fill("erase")
     press(page, "Erase for good")
     expect(page.get_by_text("Your data is erased")).to_be_visible()

@@ -5,7 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 import openpyxl
 from playwright.sync_api import expect
 
-from tests.browser.visits import MARKUP, assert_usable, say
+from tests.browser.acting import attach, button, downloaded, say
+from tests.browser.visits import MARKUP, assert_usable
 from tests.doubles.chat import tool_call
 from tests.support.reviewing import SCRIPT, Reviewing, conclude
 from tests.support.user import ok
@@ -19,30 +20,35 @@ def workbook(*names):
         sheet.append(["Shot", "Seconds", "Visual", "Dialogue"])
         sheet.append([1, 4, f"A flask on shelf {number}.", "Stay warm."])
     book.save(file)
-    return {"name": "ads.xlsx", "mimeType": "application/octet-stream", "buffer": file.getvalue()}
+    return file.getvalue()
 
 
 def test_a_workbook_becomes_a_batch_whose_failed_item_is_bought_again_alone(visit, merchant, ark):
     ark.fail_task(prompt="shelf 2")
     page = visit(merchant)
-    page.locator("input[type=file]").set_input_files(workbook("<b>Morning", "Evening"))
+    attach(page, "ads.xlsx", workbook("<b>Morning", "Evening"), "application/octet-stream")
     expect(page.get_by_label("Script to use")).to_contain_text("All 2 scripts")
     say(page, "")
     expect(page.get_by_role("article")).to_contain_text("<b>Morning")
     assert not ark.creates
-    page.get_by_role("button", name="Confirm").dblclick()
+    button(page, "Confirm").dblclick()
     expect(page.get_by_role("heading", name="Your videos")).to_be_visible()
 
     page.reload()
     expect(page.get_by_text("1 of 2 ready · 1 failed")).to_be_visible(timeout=90_000)
     assert_usable(page)
-    page.get_by_role("button", name="Retry Evening").click()
-    page.get_by_role("button", name="Confirm retry").dblclick()
+    button(page, "Retry Evening").click()
+    script = page.get_by_role("dialog").get_by_label("Script")
+    for before, after in (("shelf 2", "shelf 3"), ("shelf 3", "shelf 4")):
+        button(page, "Change the script").click()
+        script.fill(script.input_value().replace(before, after))
+        button(page, "Save and see the price").click()
+    button(page, "Confirm retry").dblclick()
     expect(page.get_by_text("2 of 2 ready")).to_be_visible(timeout=90_000)
-    with page.expect_download() as saved:
-        page.get_by_role("button", name="Download all").click()
+    saved = downloaded(page, button(page, "Download all"))
 
-    assert len(zipfile.ZipFile(saved.value.path()).namelist()) == 2
+    assert len(zipfile.ZipFile(saved.path()).namelist()) == 2
+    assert "shelf 4" in str(ark.creates[-1].json)
     (batch,) = ok(merchant.get("long/batches"))["batches"]
     assert (len(ark.creates), merchant.credits()[2:]) == (3, (0, batch["creditsSpent"]))
 
@@ -54,8 +60,8 @@ def test_a_review_changes_the_script_only_once_it_is_accepted(visit, rig, user, 
     model.reply(conclude([{"shot": 1, "seconds": 3, "dialogue": "Lin: Hot all day.", "reason": MARKUP}]))
     page = visit(user, f"/c/{turn['conversationId']}")
     page.get_by_role("button", name="Review", exact=True).click()
-    page.get_by_role("button", name="The opening").click()
-    page.get_by_role("button", name="Start the review").click()
+    button(page, "The opening").click()
+    button(page, "Start the review").click()
     page.get_by_label("Anything to add").fill("keep it warm")
     page.keyboard.press("Enter")
     expect(page.get_by_text("You said: keep it warm")).to_be_visible()
@@ -70,7 +76,7 @@ def test_a_review_changes_the_script_only_once_it_is_accepted(visit, rig, user, 
     assert_usable(page)
     assert ok(user.get(script))["revision"] == 1
 
-    page.get_by_role("button", name="Accept").dblclick()
+    button(page, "Accept").dblclick()
     expect(page.get_by_role("heading", name="Retrospective")).to_be_visible()
     revised = ok(user.get(script))
     assert (revised["revision"], revised["script"]["shots"][0]["seconds"]) == (2, 3)

@@ -1,48 +1,25 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.visits import MARKUP, assert_usable, say
+from tests.browser.acting import (
+    attach,
+    button,
+    downloaded,
+    held_back,
+    lose_the_answer,
+    requests_to,
+    route_once,
+    say,
+)
+from tests.browser.visits import MARKUP, assert_usable
 from tests.doubles import samples
-from tests.doubles.chat import REPLY, SCRIPT, STALL, model_text
+from tests.doubles.chat import DROP, REPLY, SCRIPT, STALL, model_text
 from tests.support import sources
 from tests.support.analysing import DESCRIPTION
 from tests.support.user import ASK, CONFIRM, ok
 from tests.support.videos import played
 
 STREAM = "**/parse-stream"
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name)
-
-
-def requests_to(page, ending):
-    seen = []
-    page.on("request", lambda request: request.url.endswith(ending) and seen.append(request.post_data_json))
-    return seen
-
-
-def route_once(page, pattern, answer):
-    """With `times=1`, Playwright stops intercepting just as the next request leaves, and can lose it."""
-    answers = [answer]
-    page.route(pattern, lambda route: answers.pop()(route) if answers else route.fallback())
-
-
-def lose_the_answer(route):
-    route.fetch()
-    route.abort()
-
-
-def attach(page, name, content, content_type):
-    page.locator(".composer input[type=file]").set_input_files(
-        {"name": name, "mimeType": content_type, "buffer": content}
-    )
-
-
-def downloaded(page, control):
-    with page.expect_download() as download:
-        control.click()
-    return download.value
 
 
 def test_from_a_request_to_a_playing_video_through_reloads_and_a_lost_connection(visit, merchant, model, ark):
@@ -138,9 +115,10 @@ def test_a_broken_or_empty_stream_falls_back_and_a_refusal_or_a_stop_does_not(vi
     attach(page, "broken.png", b"no picture", "image/png")
     say(page, "an ad for this mug")
     expect(page.get_by_role("alert")).to_contain_text("Nothing was spent")
-    button(page, "Edit").first.click()
     box = page.get_by_role("textbox", name="Message")
-    expect(box).to_have_value("an ad for this mug")
+    box.fill("in blue")
+    button(page, "Edit").first.click()
+    expect(box).to_have_value("an ad for this mug\nin blue")
     button(page, "Remove broken.png").click()
 
     model.reply(model_text()[:150], STALL)
@@ -158,9 +136,13 @@ def test_a_broken_or_empty_stream_falls_back_and_a_refusal_or_a_stop_does_not(vi
 
 
 @pytest.mark.slow
-def test_an_edited_storyboard_is_what_is_priced_and_made(visit, user, rig, ark):
-    turn = user.say()
-    page = visit(user, f"/c/{turn['conversationId']}")
+def test_an_edited_storyboard_is_what_is_priced_and_made(visit, user, rig, ark, model):
+    model.reply(model_text()[:260], DROP)
+    page = visit(user, f"/c/{user.say()['conversationId']}")
+    button(page, "Try again").click()
+    expect(button(page, "Confirm")).to_be_visible()
+    turn = {"agentRunId": ok(user.get("assistant/runs"))["runs"][0]["id"]}
+    first_price = user.run(turn)["steps"][-1]["plan"]["credits"]
     shot = page.get_by_role("region", name="Storyboard").get_by_role("listitem").first
     lines = page.get_by_label("Lines, shot 1")
     lines.fill("Lin: " + "very " * 13 + "hot")
@@ -186,13 +168,20 @@ def test_an_edited_storyboard_is_what_is_priced_and_made(visit, user, rig, ark):
         button(page, "Import").click()
     chooser.value.set_files({"name": "script.csv", "mimeType": "text/csv", "buffer": table})
     expect(page.get_by_label("Lines, shot 2")).to_have_value("Lin: And it never drips.")
+    release = held_back(page, "**/plan")
     button(page, "Remove shot 3").click()
+    expect(page.locator(".shots")).to_have_js_property("inert", True)
+    release()
     expect(page.get_by_text("8 s · 9:16")).to_be_visible()
+    release = held_back(page, "**/plan")
+    page.get_by_label("Sound").select_option("false")
     page.get_by_label("Shape").select_option("16:9")
+    release()
     expect(page.get_by_text("8 s · 16:9")).to_be_visible()
+    expect(page.get_by_label("Sound")).to_have_value("false")
 
     price = user.run(turn)["steps"][-1]["plan"]["credits"]
-    assert price < turn["plan"]["credits"]
+    assert price < first_price
     button(page, f"Confirm · {price} credits").click()
     expect(page.get_by_text("Queued")).to_be_visible()
     rig.work(user.run(turn)["steps"][-1]["taskId"])

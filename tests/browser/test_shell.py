@@ -4,6 +4,7 @@ import httpx
 from fastapi.testclient import TestClient
 from playwright.sync_api import expect
 
+from tests.browser.acting import button
 from tests.browser.visits import MARKUP, assert_usable
 
 
@@ -18,15 +19,19 @@ def test_signing_in_by_key_and_by_link_on_a_phone(visit, merchant):
     page.get_by_label("API key").fill(merchant.key)
     page.keyboard.press("Enter")
     expect(page.get_by_role("main").get_by_role("link")).to_contain_text(MARKUP)
-    page.get_by_role("button", name="Menu").click()
-    page.get_by_role("button", name="Settings").click()
+    button(page, "Menu").click()
+    button(page, "Settings").dblclick()
     page.get_by_label("Language").select_option("zh")
     expect(page.get_by_role("heading", name="全部对话")).to_be_visible()
     assert_usable(page)
 
-    page.get_by_role("button", name="菜单").click()
-    page.get_by_role("button", name="设置").click()
-    page.get_by_role("button", name="退出登录").click()
+    other_tab = page.context.new_page()
+    other_tab.goto(page.url)
+    expect(other_tab.get_by_role("banner")).to_be_visible()
+    button(page, "菜单").click()
+    button(page, "设置").click()
+    button(page, "退出登录").click()
+    expect(other_tab.get_by_label("API 密钥")).to_be_visible()
     page.reload()
     expect(page.get_by_label("API 密钥")).to_be_visible()
     page.goto(f"{merchant.url}/#key={merchant.key}")

@@ -43,9 +43,3 @@ def assert_usable(page):
         "[...document.querySelectorAll('html, main')].every(e => e.scrollWidth <= e.clientWidth)"
     )
     assert page.locator("img[src=x], b").count() == 0
-
-
-def say(page, message):
-    box = page.get_by_role("textbox", name="Message")
-    box.fill(message)
-    box.press("Enter")

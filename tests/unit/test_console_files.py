@@ -18,6 +18,9 @@ def test_every_import_and_every_phrase_is_there():
     for path, source in MODULES.items():
         for name in re.findall(r'(?:from |import\()"(.*?)"', source):
             assert (path.parent / name).resolve() in MODULES, (path.name, name)
+        for names, name in re.findall(r'import \{(.*?)\} from "(.*?)"', source, re.DOTALL):
+            exported = re.findall(r"export (?:async )?\w+\*? (\w+)", MODULES[(path.parent / name).resolve()])
+            assert set(re.findall(r"\w+", names)) <= set(exported), (path.name, name)
         for function, name in re.findall(r'import (\w+) from "(.*phrases/.*)"', source):
             used = set(re.findall(rf'\b{function}\("(\w+)"', source))
             assert not used - set(phrases_of((path.parent / name).resolve())), path.name

@@ -7,7 +7,7 @@ import { cancelButton } from "../progress/actions.js";
 import { cost, isOpen, progressBar, statusBadge, uncertainty } from "../progress/status.js";
 import { tilePicture } from "../progress/tile.js";
 import { button, iconButton } from "../ui/buttons.js";
-import { badge, warnings } from "../ui/display.js";
+import { warnings } from "../ui/display.js";
 import { loaded } from "../ui/states.js";
 import { itemName } from "./items.js";
 import { LiveBatch } from "./live-batch.js";
@@ -28,8 +28,7 @@ export const tally = ({ counts, items }) =>
     ...["failed", "cancelled"].map((status) => counts[status] && t(status, { n: counts[status] })),
   );
 
-export const batchBadge = ({ status, counts }) =>
-  ["failed", "cancelled"].includes(status) && counts.succeeded ? badge(t("partly"), "warn") : statusBadge(status);
+export const batchBadge = ({ status, counts }) => statusBadge(status, counts.succeeded > 0);
 
 function grid(live) {
   const [notes, foot, progress] = [slot(), slot("footer.row.apart"), slot()];

@@ -2,7 +2,7 @@
 import { refreshAccount } from "../core/account.js";
 import { api, at } from "../core/api.js";
 import { Followed } from "../core/followed.js";
-import { coalesced, pause } from "../core/timing.js";
+import { coalesced, onReturn, pause } from "../core/timing.js";
 import { confirmPlan } from "../progress/live-run.js";
 import { isOpen } from "../progress/status.js";
 
@@ -14,6 +14,7 @@ export class LiveBatch extends Followed {
   constructor(id, signal) {
     super();
     Object.assign(this, { signal, path: at`long/batches/${id}` });
+    onReturn(this.refresh, signal);
   }
 
   get moving() {

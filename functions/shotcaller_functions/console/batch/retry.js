@@ -2,53 +2,49 @@
 import { available } from "../core/account.js";
 import { api, at } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
-import { credits } from "../core/format.js";
+import { credits, dotted } from "../core/format.js";
 import t from "../phrases/batch.js";
 import word from "../phrases/progress.js";
 import { refusalNotice } from "../plan/confirming.js";
 import { summary } from "../plan/timeline.js";
 import { explained } from "../progress/status.js";
-import { button, firstClick } from "../ui/buttons.js";
+import { button } from "../ui/buttons.js";
 import { dialog } from "../ui/dialog.js";
 import { warnings } from "../ui/display.js";
 import { rewriting } from "./items.js";
 
 export async function openRetry(live, item, name) {
-  const first = await live.offerRetry(item.itemId);
-  dialog(
-    t("retryNamed", { name }),
-    (close) => {
-      const body = h("div.contents");
+  const body = h("div.contents");
+  const needsChange = ["safety", "user_fixable"].includes(item.error?.class);
+  let [offer, script] = [await live.offerRetry(item.itemId), null];
 
-      function priced(offer, refusal) {
-        const confirm = (_, { force = false } = {}) =>
-          live.confirm(offer, force).then(close, (error) => priced(offer, error));
-        const rewrite = async () =>
-          fill(
-            body,
-            rewriting(await scriptOf(live, item.itemId), (script) => live.offerRetry(item.itemId, script).then(priced)),
-          );
-        return fill(
-          body,
-          warnings(offer.warnings),
-          h(
-            "div.price",
-            h("strong", credits(offer.plan.credits)),
-            h("p.hint", `${summary(offer.plan)} · ${t("have", { n: available() })}`),
-          ),
-          refusalNotice({ refusal, step: offer, confirm }),
-          h(
-            "div.row.end",
-            button(t("changeScript"), rewrite),
-            button(word("retry", { credits: credits(offer.plan.credits) }), firstClick(confirm), { kind: "primary" }),
-          ),
-        );
-      }
+  function showPrice(close, refusal) {
+    const confirm = (force) => live.confirm(offer, force).then(close, (error) => showPrice(close, error));
+    const price = credits(offer.plan.credits);
+    const changeFirst = needsChange && !script;
+    return fill(
+      body,
+      !script && item.error && explained(item.error),
+      warnings(offer.warnings),
+      h("div.price", h("strong", price), h("p.hint", dotted(summary(offer.plan), t("have", { n: available() })))),
+      refusalNotice(refusal, () => confirm(true)),
+      h(
+        "div.row.end",
+        button(t("changeScript"), () => showScript(close), { kind: changeFirst && "primary" }),
+        button(word("retry", { credits: price }), () => confirm(false), { kind: !changeFirst && "primary" }),
+      ),
+    );
+  }
 
-      return [item.error && explained(item.error), priced(first)];
-    },
-    { wide: true },
-  );
+  async function showScript(close) {
+    async function reprice(text) {
+      [offer, script] = [await live.offerRetry(item.itemId, text), text];
+      showPrice(close);
+    }
+    fill(body, rewriting(script ?? (await scriptOf(live, item.itemId)), reprice));
+  }
+
+  dialog(t("retryNamed", { name }), showPrice, { wide: true });
 }
 
 /** As the batch was confirmed. */

@@ -46,23 +46,35 @@ export function exchangeEntry(exchange, chat) {
     const last = exchange.seq === conversation.lastSeq;
     const given = newlyGiven(exchange, conversation);
     const question = live.run.interrupts.find(({ id, status }) => id === result.clarification?.id && status === "open");
-    const oncategory =
-      last && !sender.busy && !live.task && !result.plan?.items && ((id) => chat.recategorise(exchange, result, id));
+    const askAgain =
+      last &&
+      !sender.busy &&
+      !live.task &&
+      !result.plan?.items &&
+      ((categoryId) => chat.askAgain(exchange, result, categoryId));
     images.show(given.imageUrls, () => given.imageUrls.length > 0 && pictures(given.imageUrls));
     source.show(given.videoId, () => given.videoId && sourceStrip(given.videoId, conversation.signal));
     const onBoard = chat.wide.matches && !result.plan?.items ? conversation.current.warnings : [];
     const cautions = cautionsOf(result, live).filter((text) => !onBoard.includes(text));
-    notes.show(cautions, () => warnings(cautions));
-    scripts.show(true, () =>
-      scriptList(result.scripts, {
-        use: !result.incomplete && !result.plan?.items && chat.useScript,
-        open: last && !live.task && showsInThread(result, chat),
-      }),
+    const brokenOff = Boolean(result.incomplete && askAgain);
+    notes.show([cautions, brokenOff], () =>
+      warnings(cautions, brokenOff && button(t("again"), () => void askAgain(), { kind: "small", icon: "redo" })),
+    );
+    // A batch that waits lists its own scripts, as they are now.
+    const onPlan = Boolean(result.plan?.items) && live.waiting;
+    scripts.show(
+      onPlan,
+      () =>
+        !onPlan &&
+        scriptList(result.scripts, {
+          use: !result.incomplete && !result.plan?.items && chat.useScript,
+          open: last && !live.task && showsInThread(result, chat),
+        }),
     );
     choices.show([question, sender.busy], () => question && !sender.busy && optionCards(question, exchange, sender));
     const open = !result.plan || live.waiting;
-    line.show([open, Boolean(oncategory), debugging()], () =>
-      h("div.row.apart", open && understanding(result, oncategory), debugging() && debugButton(live.run, step)),
+    line.show([open, Boolean(askAgain), debugging()], () =>
+      h("div.row.apart", open && understanding(result, askAgain), debugging() && debugButton(live.run, step)),
     );
     card.show(Boolean(result.plan), () => [
       result.plan && runCard(live, chat),

@@ -23,7 +23,7 @@ export function liveEntry(turn, { sender, box }) {
 
   function takeBack() {
     sender.dismiss();
-    box.edit(draft);
+    box.takeBack(draft);
   }
 
   const actions = () =>

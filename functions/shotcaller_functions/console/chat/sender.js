@@ -5,6 +5,8 @@ import { kept } from "../core/kept.js";
 import { rename } from "../core/router.js";
 import { persist } from "../core/timing.js";
 import { Watched } from "../core/watched.js";
+import t from "../phrases/chat.js";
+import { toast } from "../ui/toast.js";
 import { play } from "./transport.js";
 
 export class Sender extends Watched {
@@ -60,7 +62,9 @@ export class Sender extends Watched {
   }
 
   #begin(request) {
-    if (!this.busy) return this.#play({ ...request, after: this.conversation.lastSeq });
+    const { lastSeq, foremost } = this.conversation;
+    const onScreen = foremost && { agentRunId: foremost.id, planHash: foremost.step.plan.planHash };
+    if (!this.busy) return this.#play({ ...request, after: lastSeq, onScreen });
   }
 
   async #play(request) {
@@ -111,9 +115,18 @@ export class Sender extends Watched {
     }
     this.#began(turn, result);
     await persist(conversation.sync, { signal });
-    // A typed "confirm" spends nothing by itself. The server answers with the plan, and the client confirms it.
-    if (result.confirm) await conversation.liveRun(result.confirm.agentRunId).confirm(result.confirm);
+    if (result.confirm) await this.#confirm(result.confirm, turn.request.onScreen);
     this.turn = null;
+  }
+
+  /**
+   * A typed "confirm" spends nothing by itself. The server answers with the plan that waits, which may have been
+   * changed in another tab, or not be the one that the user returned to. Only the plan that was on screen is bought.
+   */
+  async #confirm(plan, onScreen) {
+    if (plan.agentRunId === onScreen?.agentRunId && plan.planHash === onScreen.planHash)
+      await this.conversation.liveRun(plan.agentRunId).confirm(plan);
+    else toast(t("otherPlan"), "bad");
   }
 
   /** On AWS, the server may not see that the connection was closed. */

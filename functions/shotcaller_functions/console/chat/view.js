@@ -3,6 +3,7 @@ import { composer } from "../composer/composer.js";
 import { acceptDrops } from "../composer/dropping.js";
 import { h } from "../core/dom.js";
 import { setTitle } from "../core/router.js";
+import { onReturn } from "../core/timing.js";
 import t from "../phrases/chat.js";
 import { Editor } from "../storyboard/editor.js";
 import { storyboard } from "../storyboard/panel.js";
@@ -37,7 +38,7 @@ function workspace(conversation, shownFirst) {
   const sender = new Sender(conversation);
   const editor = new Editor(conversation);
   const box = composer(conversation, sender);
-  const catchUp = () => conversation.id && conversation.sync().catch(() => {});
+  const catchUp = async () => conversation.id && conversation.sync().catch(() => {});
 
   /** What the parts share. */
   const chat = {
@@ -51,7 +52,7 @@ function workspace(conversation, shownFirst) {
     useScript,
     askPrice,
     shotsOf: (live) => (conversation.planned === live ? conversation.current.script.shots : []),
-    recategorise,
+    askAgain,
     closeBoard: () => showBoard(false),
   };
 
@@ -77,8 +78,8 @@ function workspace(conversation, shownFirst) {
     sender.send({ message: t("from_script"), skills: box.skills() });
   }
 
-  /** The same request again, in place of the plan that it brought. */
-  async function recategorise({ message, agentRunId }, { understanding }, categoryId) {
+  /** The same request again, in place of the plan that it brought, and in another category if one is given. */
+  async function askAgain({ message, agentRunId }, { understanding }, categoryId) {
     const before = conversation.liveRun(agentRunId);
     await sender.send({
       message,
@@ -108,8 +109,7 @@ function workspace(conversation, shownFirst) {
   conversation.watch(arrange);
   sender.watch(arrange);
   acceptDrops(talk, box.add);
-  // The conversation may have gone on in another tab.
-  for (const name of ["focus", "online"]) addEventListener(name, catchUp, { signal: conversation.signal });
+  onReturn(catchUp, conversation.signal);
   sender.resume();
   if (matchMedia("(pointer: fine)").matches) requestAnimationFrame(box.focus);
   return element;

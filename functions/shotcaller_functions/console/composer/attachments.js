@@ -38,10 +38,12 @@ export class Attachments extends Watched {
     this.changed();
   }
 
+  /** A message has any number of images, but one video and one script file. */
+  hasRoomFor = (kind) => kind === "image" || !this.items.some((item) => item.kind === kind && !item.error);
+
   add(file) {
     const kind = kindOf(file);
-    if (kind !== "image" && this.items.some((item) => item.kind === kind && !item.error))
-      return toast(t(`one_${kind}`), "bad");
+    if (!this.hasRoomFor(kind)) return toast(t(`one_${kind}`), "bad");
     const sending = new AbortController();
     const thumbnail = kind === "image" && URL.createObjectURL(file);
     const item = { kind, name: file.name, share: 0, thumbnail };

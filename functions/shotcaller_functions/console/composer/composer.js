@@ -3,7 +3,7 @@ import { h, slot } from "../core/dom.js";
 import { kept } from "../core/kept.js";
 import t from "../phrases/chat.js";
 import { productPicker } from "../products/picker.js";
-import { busyWith, button, fileButton, firstClick, iconButton } from "../ui/buttons.js";
+import { busyWith, button, fileButton, iconButton } from "../ui/buttons.js";
 import { growing } from "../ui/growing.js";
 import { toast } from "../ui/toast.js";
 import { attachmentList } from "./attachment-list.js";
@@ -79,7 +79,7 @@ export function composer(conversation, sender) {
   restore(saved.get() ?? { text: "" });
   attachments.watch(keep);
   sender.watch(() => {
-    const stop = firstClick(() => sender.stop());
+    const stop = () => sender.stop();
     action.show(sender.busy, () =>
       sender.busy ? iconButton("stop", t("stop"), stop, { kind: "primary stop", name: "act" }) : sendButton,
     );
@@ -104,10 +104,26 @@ export function composer(conversation, sender) {
       action,
     ),
   );
+
   function edit(offered) {
     restore(offered);
     box.input.focus();
   }
 
-  return { element, add, skills: () => skills.map(({ id }) => ({ id })), focus: () => box.input.focus(), edit };
+  /** A sent draft again, ahead of whatever was written or attached since. */
+  const takeBack = (sent) =>
+    edit({
+      ...sent,
+      text: `${sent.text}\n${box.input.value}`.trim(),
+      files: [...(sent.files ?? []).filter(({ kind }) => attachments.hasRoomFor(kind)), ...attachments.items],
+    });
+
+  return {
+    element,
+    add,
+    skills: () => skills.map(({ id }) => ({ id })),
+    focus: () => box.input.focus(),
+    edit,
+    takeBack,
+  };
 }

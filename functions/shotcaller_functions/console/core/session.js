@@ -11,10 +11,14 @@ export function signIn(token) {
 }
 
 export function signOut({ refused = false } = {}) {
+  // Another tab may have signed in since, with a token that is still good.
+  if (!refused || inBrowser.get("token") === session.token) inBrowser.set("token", null);
   Object.assign(session, { token: null, refused });
-  inBrowser.set("token", null);
   emit("session");
 }
+
+// Signing out in one tab signs out the others.
+addEventListener("storage", () => session.token && !inBrowser.get("token") && signOut());
 
 /** `#key=…` signs in. A fragment reaches no server, and is taken out of the address at once. */
 export function signInFromLink() {

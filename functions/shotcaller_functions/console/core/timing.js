@@ -38,15 +38,28 @@ export function debounced(ms, act) {
   };
 }
 
+/** Gives `inTurn(work)`, which begins `work` once all that was given to it before has ended. */
+export function queue() {
+  let last = Promise.resolve();
+  return (work) => {
+    const done = last.then(work);
+    last = done.catch(() => {});
+    return done;
+  };
+}
+
 /** `read`, one call at a time. Calls that arrive during one share the next, so each sees what preceded it. */
 export function coalesced(read) {
-  let running = Promise.resolve();
+  const inTurn = queue();
   let next = null;
   return () =>
-    (next ??= running.then(() => {
+    (next ??= inTurn(() => {
       next = null;
-      const reading = read();
-      running = reading.catch(() => {});
-      return reading;
+      return read();
     }));
+}
+
+/** Calls `catchUp` when the user or the connection comes back, since things may have changed in another tab. */
+export function onReturn(catchUp, signal) {
+  for (const name of ["focus", "online"]) addEventListener(name, () => catchUp().catch(() => {}), { signal });
 }

@@ -19,11 +19,18 @@ export default ({ signal }) =>
       key: "tasks",
       list: "ul.tiles",
       limit: 12,
-      item: (task, { origins }) => tile(task, origins[task.agentRunId], signal),
+      item: (task, answer) => tile(task, originOf(task, answer), signal),
       none: empty("film", t("noVideos"), t("noVideosText"), linkButton(t("start"), "#/", { kind: "primary" })),
       signal,
     }),
   );
+
+/** Its conversation. The videos of a batch share one, so each goes by its own name. */
+function originOf({ agentRunId, batchId, itemId }, { origins, batches }) {
+  const origin = origins[agentRunId];
+  const item = batches.find((batch) => batch.batchId === batchId)?.items.find((one) => one.itemId === itemId);
+  return origin && { ...origin, title: item?.name || origin.title };
+}
 
 function tile(first, origin, signal) {
   const element = slot("li.tile");

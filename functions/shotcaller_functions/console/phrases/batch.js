@@ -26,7 +26,6 @@ export default phrases({
   ready: ["{n} of {total} ready", "已完成 {n}/{total}"],
   failed: ["{n} failed", "失败 {n} 条"],
   cancelled: ["{n} cancelled", "取消 {n} 条"],
-  partly: ["Partly done", "部分完成"],
   nothingSpent: ["Nothing was spent", "没有扣除积分"],
   downloadNamed: ["Download {name}", "下载 {name}"],
   downloadAll: ["Download all", "全部下载"],

@@ -48,6 +48,10 @@ export default phrases({
   reconnecting: ["The connection dropped. Reconnecting…", "连接中断，正在重连…"],
   stopped: ["Stopped. Nothing was spent.", "已停止，没有花费积分。"],
   nothingSpent: ["Nothing was spent.", "没有花费积分。"],
+  otherPlan: [
+    "Nothing was bought: the plan that was waiting is not the one that you had on screen. Check the plan, then press Confirm.",
+    "没有下单：等待确认的方案与你刚才看到的不同。请核对方案后点击“确认制作”。",
+  ],
   again: ["Try again", "重试"],
   edit: ["Edit", "修改"],
 

@@ -6,7 +6,7 @@ export default phrases({
   progress: ["Progress", "进度"],
   stepOrdered: ["Ordered", "已下单"],
   stepMaking: ["Generating", "生成中"],
-  stepMakingParts: ["Generating {done}/{total}", "生成中 {done}/{total}"],
+  stepMakingParts: ["{done} of {total} made", "已生成 {done}/{total}"],
   stepJoining: ["Finishing", "合成"],
   stepReady: ["Ready", "完成"],
   segment: ["Segment {n}", "第 {n} 段"],
@@ -19,6 +19,7 @@ export default phrases({
   succeeded: ["Ready", "已完成"],
   failed: ["Failed", "失败"],
   cancelled: ["Cancelled", "已取消"],
+  partly: ["Partly done", "部分完成"],
   pending: ["Waiting", "等待中"],
   claimed: ["Sending", "提交中"],
   accepted: ["Generating", "生成中"],
@@ -26,8 +27,8 @@ export default phrases({
 
   uncertainTitle: ["We don't know yet whether the order arrived", "暂时无法确定订单是否送达"],
   uncertainText: [
-    "The video service did not answer clearly. Sending the order again could buy it twice, so we are checking instead. Its credits stay on hold, and are spent only if it is delivered. You need do nothing.",
-    "视频服务没有给出明确答复。重新提交可能重复购买，所以我们正在核实。这部分积分暂时冻结，只有交付后才会扣除，你无需操作。",
+    "The provider did not answer clearly. Sending the order again could buy it twice, so we are checking instead. Its credits stay on hold, and are spent only if it is delivered. You need do nothing.",
+    "服务商没有给出明确答复。重新提交可能重复购买，所以我们正在核实。这部分积分暂时冻结，只有交付后才会扣除，你无需操作。",
   ],
   stalledText: [
     "The rest is waiting for that answer. Cancelling returns the credits of what was not sent.",
@@ -67,8 +68,8 @@ export default phrases({
   cancelling: ["Cancelling…", "正在取消…"],
   cancelTitle: ["Cancel this order?", "取消这次制作？"],
   cancelText: [
-    "What has not started is stopped, and its credits return. What the video service has already begun may still be finished and charged.",
-    "尚未开始的部分会停止并退回积分。视频服务已经开始的部分可能仍会完成并扣费。",
+    "What has not started is stopped, and its credits return. What the provider has already begun may still be finished and charged.",
+    "尚未开始的部分会停止并退回积分。服务商已经开始的部分可能仍会完成并扣费。",
   ],
   cancelYes: ["Cancel the order", "取消制作"],
   retry: ["Confirm retry · {credits}", "确认重试 · {credits}"],

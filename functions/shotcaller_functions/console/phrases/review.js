@@ -90,7 +90,6 @@ export default phrases({
   reason: ["What is wrong with this one?", "这个方案哪里不合适？"],
   reasonHint: ["A review makes up to three proposals.", "一次审查最多给出三个方案。"],
 
-  undoHint: ["You can undo it in the storyboard.", "可以在分镜中撤销。"],
   decidedBy: ["Decided by", "决定者"],
   by_user: ["You", "你"],
   by_system: ["The system", "系统"],

@@ -11,7 +11,7 @@ import { badge, notice, warnings } from "../ui/display.js";
 import { icon } from "../ui/icons.js";
 import { pictures, player } from "../ui/media.js";
 import { toastError } from "../ui/toast.js";
-import { confirmButton, heldBack, refusalNotice, returnButton } from "./confirming.js";
+import { confirmButton, heldBack, returnButton, runRefusal } from "./confirming.js";
 import { changeList, options } from "./options.js";
 import { prompts, shape, summary, timeline } from "./timeline.js";
 
@@ -60,7 +60,7 @@ export function planCard(live, chat) {
     previewed.show(current, () => current && previewFigure(current));
     const state = [heldBack(live, chat), live.confirming, live.refusal, live.warnings];
     foot.show([plan, open, state, available(), !current], () =>
-      open ? footer(live, chat, !current && !plan.items && showPreview) : refusalNotice(live),
+      open ? footer(live, chat, !current && !plan.items && showPreview) : runRefusal(live),
     );
   }
 
@@ -113,7 +113,7 @@ function footer(live, chat, showPreview) {
     plan.degraded && notice("warn", t("degraded")),
     plan.provider === "animatic" && h("p.hint", t("animatic")),
     warnings(live.warnings),
-    refusalNotice(live),
+    runRefusal(live),
     h(
       "footer.plan-foot",
       h(

@@ -1,7 +1,7 @@
 // The one button that spends, and why the server may refuse it.
 import { h } from "../core/dom.js";
 import t from "../phrases/plan.js";
-import { button, firstClick, linkButton } from "../ui/buttons.js";
+import { button, linkButton } from "../ui/buttons.js";
 import { notice } from "../ui/display.js";
 
 /** The plan may be about to change, by an edit or by a message. */
@@ -9,8 +9,7 @@ export const heldBack = (live, { sender }) => live.editing || sender.busy;
 
 export function confirmButton(live, chat, label, size = "large") {
   const { plan } = live.step;
-  const confirm = firstClick(() => void live.confirm(plan));
-  return button(label, confirm, {
+  return button(label, () => void live.confirm(plan), {
     kind: `primary ${size}`,
     name: "confirm",
     disabled: heldBack(live, chat),
@@ -28,21 +27,21 @@ export function returnButton(live, { conversation }) {
   return button(t("returnTo"), open, { kind: "small" });
 }
 
-export function refusalNotice(live) {
-  const { refusal, step } = live;
+/** Of a plan whose lines are too long, it offers to `force()` the confirmation. */
+export function refusalNotice(refusal, force, disabled = false) {
   if (!refusal) return null;
   const late = refusal.code === "DIALOGUE_TOO_LONG";
   return notice(
     "bad",
     h("p", late ? t("late", { shots: refusal.facts.shots.join(", ") }) : refusal.message),
     topUpLink(refusal),
-    late &&
-      button(
-        t("force"),
-        firstClick(() => void live.confirm(step.plan, { force: true })),
-        { kind: "small", disabled: live.editing },
-      ),
+    late && button(t("force"), force, { kind: "small", disabled }),
   );
+}
+
+export function runRefusal(live) {
+  const { plan } = live.step;
+  return refusalNotice(live.refusal, () => void live.confirm(plan, { force: true }), live.editing);
 }
 
 export const topUpLink = ({ facts }) =>

@@ -2,7 +2,7 @@
 import { refreshAccount } from "../core/account.js";
 import { api, at } from "../core/api.js";
 import { Followed } from "../core/followed.js";
-import { coalesced, persist } from "../core/timing.js";
+import { coalesced, persist, queue } from "../core/timing.js";
 import { isOpen } from "./status.js";
 
 // About 15 seconds. After that, spending needs another click.
@@ -25,6 +25,7 @@ export class LiveRun extends Followed {
   warnings = [];
   confirming = false;
   #edits = 0;
+  #inTurn = queue();
 
   constructor(id, signal) {
     super();
@@ -44,13 +45,17 @@ export class LiveRun extends Followed {
     return this.step?.status === "waiting_input" && !this.expired;
   }
 
+  get retriable() {
+    return this.task?.creditsToRetry != null;
+  }
+
   get batched() {
     return this.run?.steps.some((step) => step.kind === "batch");
   }
 
   /** A plan may also be changed between attempts, and what was delivered is then not bought again. */
   get editable() {
-    return (this.waiting || this.task?.creditsToRetry != null) && !this.batched;
+    return (this.waiting || this.retriable) && !this.batched;
   }
 
   /** The plan on the screen is about to change, so it must not be confirmed. */
@@ -58,9 +63,9 @@ export class LiveRun extends Followed {
     return this.#edits > 0;
   }
 
-  /** Nothing but the user's own retry can change it. */
+  /** Nothing can change it, not even a retry in another tab. */
   get settled() {
-    return ["succeeded", "failed", "cancelled"].includes(this.run?.status);
+    return ["succeeded", "failed", "cancelled"].includes(this.run?.status) && !this.retriable;
   }
 
   refresh = coalesced(async () => {
@@ -108,13 +113,14 @@ export class LiveRun extends Followed {
     }
   }
 
-  /** `changes` are `params`, `script` or `removeChanges`. */
-  edit = (changes) =>
-    this.whileEditing(async () => {
-      const { id, plan } = this.step;
-      const offer = await api.patch(this.path + at`/steps/${id}/plan`, { planHash: plan.planHash, ...changes });
-      Object.assign(this, { warnings: offer.warnings, refusal: null });
-    });
+  /** `changes` are `params`, `script` or `removeChanges`. Each edit names the plan that the one before it left. */
+  edit = (changes) => this.#inTurn(() => this.whileEditing(() => this.#send(changes)));
+
+  async #send(changes) {
+    const { id, plan } = this.step;
+    const offer = await api.patch(this.path + at`/steps/${id}/plan`, { planHash: plan.planHash, ...changes });
+    Object.assign(this, { warnings: offer.warnings, refusal: null });
+  }
 
   /** Of a batch, `item` is `{ itemId }`. */
   preview = (item) => api.post(this.path + at`/steps/${this.step.id}/preview`, item, { signal: this.signal });

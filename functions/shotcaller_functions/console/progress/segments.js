@@ -23,13 +23,16 @@ export function segmentList(live, onoffer) {
           t(task.kind === "video" ? "segment" : "picture", { n }),
           planned && h("span.hint", span(planned)),
         ),
-        task.status !== "succeeded" && statusBadge(status),
+
         videoUrl &&
           iconButton("download", t("downloadSegment", { n }), saveClip, { kind: "quiet small", name: `clip-${n}` }),
         canRedo(task) && redoButton(task, index, onoffer),
+        task.status !== "succeeded" && statusBadge(status),
       ),
       error && task.segments.length > 1 && status !== "uncertain" && h("p.hint", error.message),
     );
   };
-  return h("ul.segments", task.segments.map(row));
+  // A delivered image is shown above.
+  const listed = task.segments.filter(({ status }) => task.kind === "video" || status !== "delivered");
+  return h("ul.segments", listed.map(row));
 }

@@ -8,15 +8,16 @@ export const isOpen = (task) => ["queued", "running", "uncertain"].includes(task
 
 const TONES = { succeeded: "good", delivered: "good", uncertain: "warn", failed: "bad" };
 
-export const statusBadge = (status) => badge(t(status), TONES[status]);
+/** What ended badly with `someUsable` results is partly done. */
+export const statusBadge = (status, someUsable = false) =>
+  someUsable && ["failed", "cancelled"].includes(status) ? badge(t("partly"), "warn") : badge(t(status), TONES[status]);
 
-/** What kind of error it is, the server's own words if it is to be `worded`, and what to do about that kind. */
+/** What kind of error it is. The server's own words say what to do; where it is not `worded`, advice for its kind does. */
 export const explained = (error, { worded = true } = {}) =>
   notice(
     error.class === "cancelled" ? "neutral" : "bad",
     h("strong", t(`${error.class}_title`)),
-    worded && h("p", error.message),
-    h("p", t(`${error.class}_advice`)),
+    h("p", worded ? error.message : t(`${error.class}_advice`)),
   );
 
 export const uncertainty = (task) =>

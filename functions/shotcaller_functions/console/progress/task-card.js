@@ -3,7 +3,7 @@ import { h, slot } from "../core/dom.js";
 import { download } from "../core/files.js";
 import { credits } from "../core/format.js";
 import t from "../phrases/progress.js";
-import { confirmButton, heldBack, refusalNotice, returnButton } from "../plan/confirming.js";
+import { confirmButton, heldBack, returnButton, runRefusal } from "../plan/confirming.js";
 import { summary } from "../plan/timeline.js";
 import { button } from "../ui/buttons.js";
 import { warnings } from "../ui/display.js";
@@ -21,14 +21,14 @@ export function taskCard(live, chat) {
     const { task, step, confirming, refusal } = live;
     head.show([task.status, step.plan.planHash], () => [
       h("div.grow", h("h2", t(`${task.kind}_title`)), h("p.hint.clipped", summary(step.plan))),
-      statusBadge(task.status),
+      statusBadge(task.status, Boolean(task.imageUrls)),
     ]);
     result.show([task.videoUrl, task.imageUrls], () => [
       task.videoUrl && player(task.videoUrl, t("video_title"), freshUrl),
       task.imageUrls && pictures(task.imageUrls),
     ]);
     const state = [heldBack(live, chat), chat.conversation.foremost === live, confirming];
-    body.show([task, step.plan.planHash, refusal, task.creditsToRetry != null && state], () => details(live, chat));
+    body.show([task, step.plan.planHash, refusal, live.retriable && state], () => details(live, chat));
   }
   chat.conversation.watch(draw);
   chat.sender.watch(draw);
@@ -47,7 +47,7 @@ function details(live, chat) {
     task.status === "uncertain" ? uncertainty(task) : task.error && explained(task.error, { worded: !saidBelow }),
     warnings([...task.warnings, ...(live.editable ? live.warnings : [])]),
     (listed || unjoined) && segmentList(live, chat.onoffer),
-    refusalNotice(live),
+    runRefusal(live),
     h("footer.row.apart", h("p.hint", cost(task)), h("div.row", isOpen(task) ? whileOpen(live) : afterEnd(live, chat))),
   ];
 }
@@ -56,17 +56,18 @@ const whileOpen = ({ task, cancelTask }) =>
   !task.stitching && cancelButton(cancelTask, task.cancelRequested, { title: t("cancelTitle"), yes: t("cancelYes") });
 
 function afterEnd(live, chat) {
-  const { task } = live;
+  const { task, retriable } = live;
   const saver = (name, save, kind = "quiet small") =>
     button(t(name), () => live.refresh().then(() => save(live.task)), { kind, icon: "download" });
+
   const retry = () =>
     chat.conversation.foremost === live ? confirmButton(live, chat, retryLabel(live), "") : returnButton(live, chat);
   return [
     task.status === "succeeded" && task.segments.length === 1 && canRedo(task) && redoButton(task, 0, chat.onoffer),
     task.subtitlesUrl && saver("subtitles", (fresh) => download(fresh.subtitlesUrl)),
     task.timelineUrl && saver("timeline", (fresh) => download(fresh.timelineUrl)),
-    (task.videoUrl || task.imageUrls) && saver("download", downloadResult, "primary"),
-    task.creditsToRetry != null && retry(),
+    (task.videoUrl || task.imageUrls) && saver("download", downloadResult, retriable ? "" : "primary"),
+    retriable && retry(),
   ];
 }
 

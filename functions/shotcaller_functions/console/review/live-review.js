@@ -1,7 +1,7 @@
 // A review, kept current, and what the user can say to it.
 import { api, at } from "../core/api.js";
 import { Followed } from "../core/followed.js";
-import { coalesced } from "../core/timing.js";
+import { coalesced, onReturn } from "../core/timing.js";
 
 export class LiveReview extends Followed {
   review = null;
@@ -13,6 +13,7 @@ export class LiveReview extends Followed {
   constructor(id, signal) {
     super();
     Object.assign(this, { id, signal, path: at`assistant/reviews/${id}`, runPath: at`assistant/runs/${id}` });
+    onReturn(this.refresh, signal);
   }
 
   get moving() {

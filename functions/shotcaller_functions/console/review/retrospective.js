@@ -1,14 +1,14 @@
 // How a review ended, who decided, and what it cost.
 import { h } from "../core/dom.js";
-import { credits, seconds, when } from "../core/format.js";
+import { credits, dotted, seconds, when } from "../core/format.js";
 import t from "../phrases/review.js";
 import { facts, folded } from "../ui/display.js";
 
-export const retrospective = ({ result, decision, appliedRevision, cost, phases, policy }) =>
+export const retrospective = ({ result, decision, cost, phases, policy }) =>
   h(
     "section.stack.tight.ruled",
     h("h3", t("retrospective")),
-    h("p", result, appliedRevision && ` ${t("undoHint")}`),
+    h("p", result),
     facts([
       [t("decidedBy"), t(`by_${decision.by}`)],
       [t("decidedAt"), when(decision.at)],
@@ -24,7 +24,10 @@ export const retrospective = ({ result, decision, appliedRevision, cost, phases,
           h(
             "li",
             h("span.grow", t(phase), models.length > 0 && ` · ${models.join(", ")}`),
-            h("span.muted", `${t("tokens", { n: inputTokens + outputTokens })} · ${seconds(length)}`),
+            h(
+              "span.muted",
+              dotted(models.length > 0 && t("tokens", { n: inputTokens + outputTokens }), seconds(length)),
+            ),
           ),
         ),
       ),

@@ -2,7 +2,7 @@
 import { loadAccount, refreshAccount } from "../core/account.js";
 import { on } from "../core/bus.js";
 import { h } from "../core/dom.js";
-import { persist } from "../core/timing.js";
+import { onReturn, persist } from "../core/timing.js";
 import t from "../phrases/shell.js";
 import { iconButton } from "../ui/buttons.js";
 import { balance } from "./balance.js";
@@ -44,7 +44,6 @@ export function shell(signal) {
     },
     signal,
   );
-  // Credits may have been bought in another tab.
-  for (const name of ["focus", "online"]) addEventListener(name, refreshAccount, { signal });
+  onReturn(refreshAccount, signal);
   return element;
 }

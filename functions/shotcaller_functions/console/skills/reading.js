@@ -7,7 +7,7 @@ import { kept } from "../core/kept.js";
 import { go } from "../core/router.js";
 import t from "../phrases/skills.js";
 import { topUpLink } from "../plan/confirming.js";
-import { button, firstClick } from "../ui/buttons.js";
+import { button } from "../ui/buttons.js";
 import { dialog } from "../ui/dialog.js";
 import { folded, notice } from "../ui/display.js";
 import { loaded } from "../ui/states.js";
@@ -55,11 +55,7 @@ function opening(skill, { text, previewChars, totalChars }, unlock) {
     h(
       "div.row.end",
       useButton(skill, ""),
-      button(
-        t("unlock", { credits: credits(skill.price) }),
-        firstClick(() => unlock().catch(refused)),
-        { kind: "primary" },
-      ),
+      button(t("unlock", { credits: credits(skill.price) }), () => unlock().catch(refused), { kind: "primary" }),
     ),
   ];
 }

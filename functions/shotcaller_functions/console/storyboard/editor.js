@@ -1,11 +1,14 @@
 // Changes to the conversation's script, one at a time.
 // The script's own routes withdraw a waiting plan, so while there is one, the change goes through it and it is priced again.
 import { api } from "../core/api.js";
+import { queue } from "../core/timing.js";
 import { Watched } from "../core/watched.js";
 
 export class Editor extends Watched {
   saving = 0;
-  #queue = Promise.resolve();
+  /** How many of those changes may give the shots other numbers. */
+  renumbering = 0;
+  #inTurn = queue();
   #undone = null;
 
   constructor(conversation) {
@@ -34,14 +37,14 @@ export class Editor extends Watched {
 
   removeShot(n) {
     const remove = (query) => api.delete(`${this.#path}/shots/${n}`, { query });
-    return this.#change(
+    return this.#renumber(
       async () => (await remove({ dryRun: true })).script,
       (revision) => remove({ revision }),
     );
   }
 
   replace = (text) =>
-    this.#change(
+    this.#renumber(
       () => ({ text }),
       (revision) => api.put(this.#path, { script: text, revision }),
     );
@@ -51,13 +54,14 @@ export class Editor extends Watched {
   async restore(n) {
     // A remake's revision also holds its changes, which the script's text does not carry.
     const script = !this.conversation.planned?.step.plan.remakeRoute && (async () => (await this.revision(n)).script);
-    await this.#change(script, (revision) => api.post(`${this.#path}/undo`, { to: n, revision }));
+    await this.#renumber(script, (revision) => api.post(`${this.#path}/undo`, { to: n, revision }));
     this.#undone = { restored: n, as: this.conversation.current.revision };
     this.changed();
   }
 
   async undo() {
-    await this.#queue;
+    // A field that was just left is still being saved.
+    await this.#inTurn(() => {});
     await this.restore(this.undoTarget);
   }
 
@@ -72,14 +76,18 @@ export class Editor extends Watched {
         await conversation.sync();
       }
     };
-    const applied = this.#queue.then(apply);
-    this.#queue = applied.catch(() => {});
-    this.#count(1);
-    return (conversation.planned?.whileEditing(() => applied) ?? applied).finally(() => this.#count(-1));
+    const applied = this.#inTurn(apply);
+    this.#count("saving", 1);
+    return (conversation.planned?.whileEditing(() => applied) ?? applied).finally(() => this.#count("saving", -1));
   }
 
-  #count(by) {
-    this.saving += by;
+  #renumber(outcome, store) {
+    this.#count("renumbering", 1);
+    return this.#change(outcome, store).finally(() => this.#count("renumbering", -1));
+  }
+
+  #count(what, by) {
+    this[what] += by;
     this.changed();
   }
 }

@@ -60,6 +60,8 @@ export function storyboard({ conversation, sender, editor, askPrice, closeBoard 
   function drawScript(script) {
     const status = editor.saving ? t("saving") : sizeOf(script);
     if (about.textContent !== status) about.textContent = status;
+    // A card knows its shot by number, so an edit made now could reach another shot.
+    shots.inert = editor.renumbering > 0;
     undo.disabled = editor.undoTarget < 1;
     cards.length = Math.min(cards.length, script.shots.length);
     while (cards.length < script.shots.length) cards.push(shotCard(cards.length + 1, editor));

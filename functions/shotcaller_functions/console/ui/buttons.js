@@ -19,8 +19,16 @@ export function busyWith(control, work) {
   };
 }
 
-/** The second click of a double click may land on a button that has just taken another's place. */
-export const firstClick = (act) => (event) => event.detail < 2 && act();
+// The second click of a double click may land on a control that has just taken another's place, such as Confirm.
+addEventListener(
+  "click",
+  (event) => {
+    if (event.detail < 2 || !event.target.closest("button, a")) return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  { capture: true },
+);
 
 /** `kind`: any of primary, quiet, danger, small, large. */
 export function button(label, onclick, { kind = "", icon: name, ...attributes } = {}) {

@@ -15,10 +15,10 @@ export function dialog(title, draw, { wide = false } = {}) {
       resolve(answer);
     };
     element.addEventListener("close", () => close());
-    // A stray click must not throw away what was typed.
+    // A stray click must not throw away what was typed, nor a double click close what it has just opened.
     element.addEventListener(
       "mousedown",
-      (event) => isOutside(event, element) && !element.querySelector("form, textarea") && close(),
+      (event) => event.detail < 2 && isOutside(event, element) && !element.querySelector("form, textarea") && close(),
     );
     addEventListener("hashchange", () => close(), { signal: open.signal });
     element.append(

@@ -13,11 +13,12 @@ export const notice = (tone, ...children) =>
     h("div", children),
   );
 
-export const warnings = (texts) =>
+export const warnings = (texts, action) =>
   texts.length > 0 &&
   notice(
     "warn",
     texts.map((text) => h("p", text)),
+    action,
   );
 
 export function bar(share, label, tone = "good") {
