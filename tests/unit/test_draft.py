@@ -65,6 +65,10 @@ def spoken(script):
         ("turn these two sneaker photos into a spinning video", "sneaker", True),
         ("a thumbnail for my video about sourdough bread", "sourdough bread", True),
         ("write an ad where a dancer wears our 2-in-1 shorts", "2-in-1 shorts", True),
+        ("Our store sells refurbished phones. Make an ad", "refurbished phones", True),
+        ("we just launched a standing desk, need a product video", "standing desk", True),
+        ("a promo for our Black Friday sale on winter boots", "winter boots", True),
+        ("帮忙做一个双十一预热视频，卖电热毯", "电热毯", True),
         ("an ad of a man drinking coffee", "a man drinking coffee", False),
         ("make a video\na cat surfing at sunset", "a cat surfing at sunset", False),
         ("make a video of a man drinking coffee", "a man drinking coffee", False),
@@ -139,6 +143,11 @@ def test_a_long_ad_never_shows_the_same_action_twice(seconds, language):
     assert len(spoken(script)) > len(actions) * 0.7
 
 
+@pytest.mark.parametrize("name", ["wedding venue", "dental practice", "yoga classes", "月子中心", "瑜伽课"])
+def test_a_place_or_a_class_is_not_filmed_as_goods(name):
+    assert read_brief("make an ad", ProductContext(name)).kind in ("venue", "trade")
+
+
 def test_an_offer_is_told_and_not_demonstrated():
     assert "hears of the offer (half price)" in draft("an ad for my flask, half price", 12).shots[2].visual
 
@@ -162,6 +171,10 @@ def test_points_setting_audience_and_tone_are_told_apart():
         ("双11要用，羽绒服促销视频，原价599现价299", ("原价599现价299",)),
         ("水杯广告，食品级材质，防漏，国风", ("食品级材质", "防漏")),
         ("洗衣液广告，卖点是去污强，留香久，下午开会要用", ("去污强", "留香久")),
+        ("an ad for my boots, 30% off", ("30% off",)),
+        ("给我的毛巾做个广告，9.9元三条", ("9.9元三条",)),
+        ("做一条有5个镜头的香水广告", ()),
+        ("make an ad comparing our mop with an ordinary one", ()),
         ("an ad for my backpack, waterproof, last one was too dark, female voice", ("waterproof",)),
         ("an ad for a flask. Selling points: slim, one-hand lid. Sorry, new here", ("slim", "one-hand lid")),
     ],

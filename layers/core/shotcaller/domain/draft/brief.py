@@ -101,7 +101,9 @@ def _remarks(roles: Sorted, subject: Passage) -> list[Passage]:
         clause
         for clause in clauses
         if (clause.folded != subject.folded if subject else not is_talk(clause))
-        and not (_is_aside(clause) or clause.has("direction") or is_blank(clause))
+        and not (
+            _is_aside(clause) or clause.has("direction") or (is_blank(clause) and not clause.has("offer"))
+        )
     ]
 
 
@@ -158,7 +160,9 @@ def _subject(said: str, known: str) -> str:
 def _selling_points(said: list[Passage]) -> list[str]:
     points = _meaningful(point for passage in said for point in passage.split("list_break"))
     return [
-        point.words for point in points if not point.has("film_direction") and not point.is_only("tone_talk")
+        point.words
+        for point in points
+        if not (point.has("film_direction") or point.has("no_point") or point.is_only("tone_talk"))
     ]
 
 

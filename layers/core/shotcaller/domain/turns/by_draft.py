@@ -40,7 +40,9 @@ def drafted(turn: Turn, intent: Intent, source: Analysis | None) -> Written:
         return Written("clarify", say("turn.what_subject", language))
     written = _image(turn, intent) if intent.kind == "image" else drafted_video(turn, intent, source)
     return replace(
-        written, action=action, scripts=tuple(in_own_script(one, turn, intent) for one in written.scripts)
+        written,
+        action=action,
+        scripts=tuple(in_users_characters(one, turn, intent) for one in written.scripts),
     )
 
 
@@ -82,7 +84,8 @@ def drafted_video(turn: Turn, intent: Intent, source: Analysis | None, hook: Bea
     return Written("script", reply, (script,), params=Params(seconds=seconds), warnings=warnings)
 
 
-def in_own_script(script: Script, turn: Turn, intent: Intent) -> Script:
+def in_users_characters(script: Script, turn: Turn, intent: Intent) -> Script:
+    """Traditional, if the user writes those. Their own words stay as they wrote them."""
     if not turn.traditional:
         return script
     brief = intent.brief

@@ -74,7 +74,7 @@ def _may_know_subject(turn: Turn, context: Context, heard: Heard) -> bool:
 
 
 def _new_order(decided: Route, context: Context, heard: Heard) -> Route | None:
-    """ "Make a 10 second ad" goes on with the work in hand, unless that is of another thing or kind."""
+    """A bare "make a 10s ad" goes on with the work in hand, unless that is of another thing or kind."""
     work, topic = context.work, context.focus.topic
     if (
         not (work and topic)

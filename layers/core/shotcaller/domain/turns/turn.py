@@ -64,6 +64,7 @@ class Turn:
         return self.answers[-1].answer if self.answers else self.message
 
     def in_own_script(self, phrase: str) -> str:
+        """In traditional characters, if the user writes those."""
         return in_traditional(phrase) if self.traditional else phrase
 
     @property

@@ -13,7 +13,7 @@ from shotcaller.domain.scripts.model import Script
 from shotcaller.domain.scripts.reading import Variant
 from shotcaller.domain.scripts.scope import shots_named
 from shotcaller.domain.turns.batching import Several
-from shotcaller.domain.turns.by_draft import drafted_video, in_own_script
+from shotcaller.domain.turns.by_draft import drafted_video, in_users_characters
 from shotcaller.domain.turns.intent import Intent
 from shotcaller.domain.turns.readings import read_brief
 from shotcaller.domain.turns.turn import Turn
@@ -102,7 +102,7 @@ def drafted_variant(
     for further in range(_ANGLES):
         angle = job.angle(further)
         intent = replace(job.intent, brief=angle.brief, params=params)
-        script = in_own_script(
+        script = in_users_characters(
             drafted_video(job.turn, intent, source, angle.hook).scripts[0], job.turn, intent
         )
         if script.shots[0].title not in {one.shots[0].title for one in others if one.shots}:
