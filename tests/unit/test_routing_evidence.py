@@ -53,6 +53,18 @@ DOUBTFUL = {
         "|note to self: make a boots ad|I need to make a poster of a volcano, so I'm off, bye"
         "|make a video of a cat - translate this",
     ),
+    "a yes that hedges, trails off or is about someone": (
+        PENDING,
+        "maybe yes|ok...|sure it is|send it to me|I agree with you|correct it|是我|我可以|可以啊你|我没问题了"
+        "|给我两分钟",
+    ),
+    "a word of making that asks for no film": (Situation(has_script=True), "make it up|做不了|拍不了"),
+    "a film that is told of or put off": (FRESH, "a video of my dog went viral|等有钱了给店里做个视频"),
+    "a guess or a report about the source": (
+        SOURCE,
+        "the girl must be a model|the dress should be on sale|they use a beach as the background|new product"
+        "|don't use a beach as the background|different model, same price|模特用手机|换人了|我要换手机号",
+    ),
     "a no to a chosen skill": (Situation(videos=1, remake_route="original"), "don't go|不开始|我走了"),
     "a verdict on a remake": (
         SOURCE,

@@ -36,7 +36,9 @@ def _after_space(tokens: Tokens, index: int) -> bool:
 def _between_adjectives(tokens: Tokens, comma: int) -> bool:
     before = tokens[comma - 1]
     adjective = before.latin and before.is_a("unknown") and any_is(preceding(tokens, comma, 5), "indefinite")
-    opens_clause = at(tokens, comma + 1).is_a("doing", "determiner", "idle", "negator", "not", "contrast")
+    opens_clause = at(tokens, comma + 1).is_a(
+        "doing", "determiner", "idle", "negator", "not", "contrast", "modal"
+    )
     describes = adjective or before.is_a("manner", "wish", "de")
     return describes and not opens_clause and _noun_ahead(tokens, comma)
 

@@ -127,6 +127,13 @@ def _under_question(clause: Tokens, index: int, thing: Thing, lead: Lead) -> Moo
     verb, tail = clause[index], clause[thing.end : thing.end + NEAR]
     if lead.has("ability") or (verb.is_a("doing") and any_is(tail[:3], "ability")):
         return "asked"
+    if (
+        verb.is_a("entreating")
+        and any_is(tail[:1], "topic")
+        and any_is(tail[1:2], "owner")
+        and not thing.generic
+    ):
+        return "order"
     if not lead.has("modal", "polite"):
         return "unclear" if verb.latin or any_is(tail, "modal") else "asked"
     if lead.has("entreaty", "fronting"):
@@ -143,11 +150,17 @@ def _is_told(clause: Tokens, index: int, thing: Thing, lead: Lead) -> bool:
         return True
     if verb.latin:
         habit = at(clause, index - 1).is_a("speaker", "hearer") and not verb.is_a("want")
-        return habit or verb.is_a("past", "third_person") or (verb.is_a("gerund") and not lead.has("polite"))
+        return (
+            habit
+            or verb.is_a("past", "third_person")
+            or (verb.is_a("gerund") and not lead.has("polite", "ought"))
+        )
     judged = thing.product is not None and thing.generic and at(clause, thing.end).is_a("verdict")
     done = at(clause, index + 1).is_a("past") and not at(clause, index + 2).is_a("edge", "filler")
     # 我要换手机了
     announces = lead.has("speaker") and at(clause, index - 1).is_a("want") and clause[-1].text == "了"
+    # 换人了
+    announces |= index == 0 and at(clause, 1).is_a("target") and [word.text for word in clause[2:]] == ["了"]
     # 我换了个手机
     announces |= at(clause, index - 1).is_a("speaker") and done
     return judged or announces or at(clause, index + 1).is_a("experienced") or (done and _reports(verb))

@@ -45,6 +45,9 @@ def _wonders_about_material(reading: Reading) -> bool:
     if reading.has("entreating") or (reading.names_new_output and not reading.has("wh")):
         # "Can I get this without the watermark?", "could this be a video?"
         return False
+    if any(one[0].is_a("modal") and at(one, 1).is_a("someone", "definite") for one in reading.questions):
+        # "Could the setting be a farm?"
+        return False
     refers = any(refers_to_material(reading, question) for question in reading.questions)
     return refers and not any(map(about_us, reading.questions))
 
@@ -59,7 +62,7 @@ def asks_for_its_prompt(reading: Reading) -> bool:
 
 def is_work(act: Act) -> bool:
     done = act.verb.is_a("third_person", "gerund", "past") or any_is(act.rest[:1], "past")
-    return act.verb.is_a("doing", "edit", "errand") and not done
+    return act.verb.is_a("doing", "edit", "dress", "errand") and not done
 
 
 def about_us(question: Tokens) -> bool:
@@ -92,7 +95,7 @@ def refers_to_material(reading: Reading, tokens: Tokens) -> bool:
         return True
     uploaded = bool(reading.situation.images or reading.situation.videos)
     its_part = any_is(tokens, "definite") and any_is(
-        tokens, "target", "part", "soundtrack", "structure", "appearing"
+        tokens, "target", "part", "soundtrack", "structure", "appearing", "ordinal"
     )
     pointed = uploaded and (its_part or any_is(tokens, "pointer", "pronoun", "someone", "looking"))
     return pointed or (reading.has_draft and any_is(tokens, "part", "script"))

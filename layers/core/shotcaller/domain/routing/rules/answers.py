@@ -6,7 +6,7 @@ from shotcaller.domain.routing import routes
 from shotcaller.domain.routing.checks.surroundings import only_cancels
 from shotcaller.domain.routing.decision import Route
 from shotcaller.domain.routing.grammar.reading import Reading
-from shotcaller.domain.routing.tokens import Tokens, any_is
+from shotcaller.domain.routing.tokens import Token, any_is
 
 
 def greeting(reading: Reading) -> Route | None:
@@ -25,7 +25,7 @@ def starting_over(reading: Reading) -> Route | None:
 
 
 def cancelling(reading: Reading) -> Route | None:
-    if reading.has("query") or _keeps_going(reading):
+    if reading.has("query", "yet") or _keeps_going(reading):
         return None
     if not reading.only("cancelling_only"):
         return routes.CANCEL if reading.situation.pending_plan and _cancels_with_reason(reading) else None
@@ -42,7 +42,9 @@ def _cancels_with_reason(reading: Reading) -> bool:
     if len(reasons) == len(reading.clauses) or not reading.has("outright"):
         return False
     asks = reading.questions or reading.has("wants_otherwise") or reading.ordered("verb")
-    return not asks and all(any_is(one, "speaker", "hearsay", "past", "price", "not") for one in reasons)
+    return not asks and all(
+        any_is(one, "speaker", "hearsay", "past", "price", "not", "someday") for one in reasons
+    )
 
 
 def _keeps_going(reading: Reading) -> bool:
@@ -63,26 +65,44 @@ def approving(reading: Reading) -> Route | None:
         return routes.CONFIRM if _is_firm(reading) else routes.UNSURE
     if reading.has("go") and situation.has_script and situation.workflow == "script_to_video":
         return routes.FROM_SCRIPT if _is_firm(reading) else routes.UNSURE
-    if reading.has("go") and situation.videos and (situation.remake_route or situation.workflow):
+    # "Do this one for me too" may ask for a remake.
+    if (
+        reading.has("go")
+        and situation.videos
+        and (situation.remake_route or situation.workflow or reading.has("one"))
+    ):
         return None
     return routes.chat("nothing_pending" if reading.has("approval") else "remark")
 
 
 def _is_firm(reading: Reading) -> bool:
-    """Praise alone spends nothing, and nor do 好是好, 开始了 and "you sure"."""
-    for before, token in pairwise(reading.tokens):
-        concedes = before.is_a("assent") and token.text == "是"
-        reports = before.is_a("go") and token.is_a("past") and not reading.has("modal")
-        reports |= before.is_a("speaker", "copula") and token.text.endswith("ed")
-        if concedes or reports or (before.is_a("hearer") and token.is_a("consent")):
-            return False
-    if _trails_off(reading.tokens):
+    """Praise alone spends nothing, and nor does a "maybe"."""
+    if reading.has("hedging") or _trails_off(reading):
+        return False
+    if any(_means_otherwise(reading, before, token) for before, token in pairwise(reading.tokens)):
         return False
     approves = any(token.is_a("approval") and not token.is_a("copula") for token in reading.tokens)
     return approves or reading.only("consent", "idle")
 
 
-def _trails_off(tokens: Tokens) -> bool:
-    """As in "okay so" and 开始之前."""
+def _means_otherwise(reading: Reading, before: Token, token: Token) -> bool:
+    """A word of approval may concede (好是好), report (开始了), or be said of someone (我可以)."""
+    concedes = before.is_a("assent") and token.text == "是"
+    reports = before.is_a("go") and token.is_a("past") and not reading.has("modal")
+    reports |= before.is_a("speaker", "copula") and token.text.endswith("ed")
+    of_someone = before.is_a("speaker", "hearer") and token.is_a("go" if token.latin else "assent")
+    return concedes or reports or of_someone or (before.is_a("hearer") and token.is_a("consent"))
+
+
+def _trails_off(reading: Reading) -> bool:
+    """As in "ok...", "okay so", "sure it is", "send it to me" and 开始之前."""
+    tokens = reading.tokens
     last = next(token for token in reversed(tokens) if not token.is_a("mark") or token.is_a("approval"))
-    return last.is_a("and", "earlier") or (last.is_a("preposition") and not last.is_a("reference"))
+    if last.is_a("speaker", "hearer", "recipient"):
+        return not reading.has("greeting") and not (last.is_a("recipient") and reading.has("assent"))
+    dots = tokens[-1].text == "…" or [token.text for token in tokens[-2:]] == [".", "."]
+    return (
+        dots
+        or last.is_a("and", "earlier", "auxiliary")
+        or (last.is_a("preposition") and not last.is_a("reference"))
+    )

@@ -93,6 +93,8 @@ def _makes_it(act: Act) -> bool:
     if act.makes is not None:
         return act.makes == "video"
     alone = act.verb.is_a("make") and all_are(act.rest, "proceeding_only")
+    # "Make it up", 做不了
+    alone &= not any_is(act.rest[:1], "no") and not any_is(act.rest[-1:], "particle")
     return alone and (act.verb.is_a("generate") or not any_is(act.rest, "format"))
 
 

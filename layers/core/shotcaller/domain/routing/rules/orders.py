@@ -86,7 +86,7 @@ def _in_doubt(reading: Reading, first: Act, before: Tokens) -> bool:
     about_us = any(any_is(clause, "our_work", "contrast", "asking") for clause in reading.questions)
     cited = any(len(clause) < 4 and any_is(clause[-1:], "quoting") for clause in reading.clauses[:3])
     waits = any(token.is_a("postponing") and not token.is_a("date") for token in before)
-    waits |= any_is(first.lead[-2:], "myself")
+    waits |= any_is(first.lead[-2:], "myself") or first.clause[0].text.startswith("等")
     framed = any_is(before, "condition", "programming", "quoting")
     tied = _is_second_step(first, before) or _asks_a_privilege(reading, before)
     return about_us or cited or waits or framed or tied or _is_labelled(before) or _is_hedged(reading)

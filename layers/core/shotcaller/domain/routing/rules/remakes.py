@@ -9,7 +9,7 @@ from shotcaller.domain.routing.grammar.reading import Reading
 from shotcaller.domain.routing.rules.orders import prompts_an_image
 from shotcaller.domain.routing.rules.revisions import numbers_a_shot
 from shotcaller.domain.routing.targets import read_changes
-from shotcaller.domain.routing.tokens import Tokens, all_are, any_is, at, preceding
+from shotcaller.domain.routing.tokens import Tokens, all_are, any_is, at, position, preceding
 
 _NO_SOURCE = routes.clarify("execution_video", "no_source")
 
@@ -82,14 +82,22 @@ def _wants_its_script(reading: Reading) -> bool:
         return True
     if reading.ordered("extract") and reading.has("subtitle", "part") and not reading.has("soundtrack"):
         return True
-    return any(map(_fetches_script, reading.statements))
+    return any(map(_fetches_script, reading.clauses))
 
 
 def _fetches_script(clause: Tokens) -> bool:
-    """As in "give me this video's script"."""
-    its_own = any_is(clause, "script", "structure") and any_is(clause, "video", "possessive")
-    new = any_is(clause, "edit", "indefinite", "classifier", "make", "negator")
-    return its_own and any_is(clause, "want", "convert", "fetch") and not new
+    """As in "give me this video's script", "can you get the transcript?" and "turn it into a script"."""
+    words = [token for token in clause if not token.is_a("filler", "query")]
+    index = position(words, "script", "structure")
+    if index is None or any_is(words, "negator", "not", "wh", "asking", "price", "hearsay"):
+        return False
+    lead, last = words[:index], index == len(words) - 1
+    if any_is(lead, "convert"):
+        return last and any_is(lead, "pointer", "pronoun") and all_are(lead, "formal")
+    its_own = any_is(words, "video", "possessive") or (last and any_is(lead[-1:], "definite"))
+    counted = any_is(lead, "indefinite", "classifier") and not any_is(lead, "pointer")
+    new = counted or any_is(words, "edit", "make", "inspired", "alike")
+    return its_own and any_is(words, "want", "fetch") and not new
 
 
 def _is_talk(reading: Reading) -> bool:

@@ -27,9 +27,10 @@ def parameters(reading: Reading) -> Route | None:
 
 
 def _may_ask_to_wait(tokens: Tokens) -> bool:
-    """As in "one minute", said alone."""
+    """As in "one minute" and 给我两分钟, said alone."""
     words = [token for token in tokens if not token.is_a("idle")]
-    return len(words) == 1 and words[0].is_a("seconds") and numerals.number(words[0].text) == 1
+    alone = len(words) == 1 and words[0].is_a("seconds")
+    return alone and (numerals.number(words[0].text) == 1 or any_is(tokens, "fetch"))
 
 
 def approves(clause: Tokens) -> bool:
@@ -99,7 +100,9 @@ def is_edit(act: Act) -> bool:
 
 
 def _edits_elsewhere(act: Act) -> bool:
-    """As in "fix my resume". A joke that is to go is in the script."""
+    """As in "fix my resume". A joke that is to go is in the script, as is whatever goes into a part of it."""
+    if any_is(act.clause, "part") and act.verb.is_a("add"):
+        return False
     if any_is(act.tail[:1], "owner") and all_are(act.tail[1:], "unknown", "idle", "elsewhere"):
         return True
     return any_is(act.tail[:3], "foreign") and not (

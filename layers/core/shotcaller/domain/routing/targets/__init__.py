@@ -1,6 +1,7 @@
 """What a message asks to change in a source video. The list is clear only if every piece is accounted for."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import get_args
 
 from shotcaller.domain.routing.decision import Target
@@ -10,6 +11,7 @@ from shotcaller.domain.routing.targets.pieces import (
     Piece,
     directs,
     is_unwanted,
+    prescribes,
     read_pieces,
     sets_manner,
 )
@@ -40,7 +42,7 @@ def read_changes(clauses: list[Tokens]) -> Changes:
         tuple(target for target in get_args(Target) if target in found),
         asked=any(found),
         clear=accounted and None not in found,
-        outright=any(is_unwanted(piece.words) or directs(piece.words) for piece in pieces),
+        outright=any(says(piece.words) for piece in pieces for says in (is_unwanted, directs, prescribes)),
     )
 
 
@@ -70,10 +72,15 @@ def _topic(words: Tokens) -> str | None:
 
 def _asks_nothing(words: Tokens, found: set[str | None], *, follows: bool) -> bool:
     """A piece with no verb of changing. Before the changes it may tell a story; among them, it may be one."""
-    if any_is(words, "inspired") or all_are(words, "remaking_only", "quoted") or sets_manner(words):
+    if (
+        any_is(words, "inspired")
+        or all_are(words, "remaking_only", "quoted", "pleasantry")
+        or sets_manner(words)
+    ):
         return True
     names_the_old = any_is(words[:1], "instead") and any(found)
-    if any_is(words, "dress", "instead") and not names_the_old:
+    brings_own = any(one.is_a("using") and two.is_a("owner") for one, two in pairwise(words))
+    if (brings_own or any_is(words, "dress", "instead")) and not names_the_old:
         return False
     if names_the_old or not follows:
         return all(class_of(word) in found for word in words if word.is_a("target"))

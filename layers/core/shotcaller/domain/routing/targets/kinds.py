@@ -3,17 +3,19 @@
 from typing import get_args
 
 from shotcaller.domain.routing.decision import Target
-from shotcaller.domain.routing.targets.pieces import NOUNS, is_change
-from shotcaller.domain.routing.tokens import Token, Tokens, all_are, any_is, at, position
+from shotcaller.domain.routing.targets.pieces import NOUNS, is_change, role_in
+from shotcaller.domain.routing.tokens import Token, Tokens, all_are, any_is, at, position, preceding
 
 
 def changed_in(piece: Tokens) -> str | None:
     """The old thing decides. Where it has no name that we know, the new one may."""
+    if role := role_in(piece):
+        return class_of(role)
     verbs = [index for index in range(len(piece)) if is_change(piece, index)]
     # The 穿 of 把穿红衣服的女生换掉 only describes her.
     index = next((index for index in verbs if not piece[index].is_a("dress")), verbs[0] if verbs else None)
     if index is None:
-        return _head(_noun_phrase(piece[position(piece, "target", "attribute", "soundtrack") or 0 :]))
+        return _wished(piece)
     verb, before, after = piece[index], piece[:index], piece[index + 1 :]
     if sum(token.is_a("replace", "remove") and not token.latin for token in piece) > 1:
         return None
@@ -30,12 +32,27 @@ def changed_in(piece: Tokens) -> str | None:
     return _in_chinese(verb, before, after)
 
 
+def _wished(piece: Tokens) -> str | None:
+    """With no verb the first noun decides, unless something is asked of a person: "she should be dancing"."""
+    ought = position(piece, "ought")
+    if ought is None or not any_is(preceding(piece, ought, 1), "someone", "character"):
+        return _head(_noun_phrase(piece[position(piece, "target", "attribute", "soundtrack") or 0 :]))
+    asked = [word for word in piece[ought + 1 :] if not word.is_a("to", "copula", "locating")]
+    if any_is(asked[:1], "dress"):
+        return "clothing"
+    if len(asked) == 1 and not asked[0].is_a("target"):
+        return "action" if asked[0].is_a("gerund") else "character"
+    return _head(_noun_phrase(asked))
+
+
 def _in_chinese(verb: Token, before: Tokens, after: Tokens) -> str | None:
     if any_is(before[: position(before, "origin")], *NOUNS):
         # 动作从坐着改成站着, 产品用我的替换
         before = before[: position(before, "origin")]
     if verb.is_a("becoming_verb"):
         return _exchanged(before, after)
+    if any_is(after[:2], "garment_classifier"):
+        return "clothing"
     return _head(after[: position(after, "becoming")]) or _head(before)
 
 
@@ -44,7 +61,9 @@ def _old_or_new(after: Tokens) -> str | None:
     if turn is None:
         # "Change my phone" is about none in the video.
         owned = any_is(after[:1], "owner") and not any_is(after, "preposition")
-        return None if owned and _head(after) == "product" else _head(_noun_phrase(after))
+        # "Turn the man around" replaces no one.
+        turned = after[-1].is_a("preposition") and not after[-1].is_a("particle")
+        return None if turned or (owned and _head(after) == "product") else _head(_noun_phrase(after))
     return _exchanged(_noun_phrase(after), _noun_phrase(after[turn + 1 :]))
 
 
@@ -53,7 +72,8 @@ def _exchanged(old: Tokens, new: Tokens) -> str | None:
     if (was, becomes) == ("background", "atmosphere") and not any_is(new, "background", "unknown"):
         # "Change the scene to night"
         return None
-    return was or becomes
+    # 把女生换成红裙子 and "move him to a beach" keep the person.
+    return becomes if was == "character" and becomes in ("clothing", "background") else was or becomes
 
 
 def _caused(after: Tokens) -> str | None:
@@ -64,6 +84,8 @@ def _caused(after: Tokens) -> str | None:
     noun, rest = after[index], after[index + 1 :]
     if noun.is_a("someone", "character"):
         owns = any_is(rest[:1], "target", "de") and not any_is(rest[1:2], "determiner")
+        if any_is(rest[:1], "action") and any_is(rest, "background", "clothing"):
+            return None
         if owns:
             return _head([word for word in rest if not word.is_a("de")][:1])
         return "action" if _is_deed(rest) else None

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 from shotcaller.domain.routing.decision import Target
-from shotcaller.domain.routing.tokens import EDGE, Tokens, all_are, any_is, at, position, preceding
+from shotcaller.domain.routing.tokens import EDGE, Token, Tokens, all_are, any_is, at, position, preceding
 
 Stance = Literal["change", "keep"]
 NOUNS = ("target", "attribute", "someone", "soundtrack")
+_SEEN = ("someone", "character", "clothing", "background", "atmosphere")
 _TARGETS = frozenset(get_args(Target))
 _OPPOSITE: dict[Stance | None, Stance | None] = {"keep": "change", "change": "keep", None: None}
 _CHANGING = ("replace", "remove", "add", "dress", "causing", "retouch")
@@ -80,7 +81,7 @@ def _is_listed(piece: Tokens) -> bool:
 
 
 def _verb_leads(piece: Tokens) -> bool:
-    verb, noun = position(piece, *_CHANGING, "keep"), position(piece, *NOUNS, "everything")
+    verb, noun = position(piece, *_CHANGING, "keep", "using"), position(piece, *NOUNS, "everything")
     return verb is not None and noun is not None and verb < noun and not piece[verb].is_a("becoming_verb")
 
 
@@ -120,14 +121,50 @@ def _names_something(piece: Tokens) -> bool:
 
 def _is_wished(piece: Tokens) -> bool:
     """As in "a different actor", "the light should be warmer" and "with my product"."""
+    if prescribes(piece) or (role_in(piece) and any_is(piece, "remake")):
+        return True
     if not any_is(piece, "target") or any_is(piece[:1], "instead"):
         return False
     own = any_is(piece, "using") and any_is(piece, "owner", "speaker", "image")
+    differs = own or any_is(piece, "other", "comparative")
+    # "Remake it with a cat on a beach" names two things in one breath.
+    kinds = {token.classes & _TARGETS for token in piece if token.is_a("target", "dress")}
     if any_is(piece, "remake"):
-        # "Remake it with a cat on a beach" names two things in one breath.
-        kinds = {token.classes & _TARGETS for token in piece if token.is_a("target")}
-        return len(kinds) == 1 and (own or any_is(piece, "other", "comparative") or _is_remade_with(piece))
-    return own or any_is(piece, "other", "comparative", "ought")
+        return len(kinds) == 1 and (differs or _is_remade_with(piece))
+    contrasts = piece[0].is_a("contrast") and len(kinds) == 1 and _is_remade_with(piece)
+    return differs or contrasts or any_is(piece, "ought")
+
+
+def role_in(piece: Tokens) -> Token | None:
+    """The last word of "with a beach as the background" and "use a forest for the setting"."""
+    words = [word for word in piece if not word.is_a("idle", "other", "query")]
+    if not any_is(words[:-3], "using") or any_is(words, "replace", "remove", "negator"):
+        return None
+    joint, article, role = words[-3:]
+    return role if joint.text in ("as", "for") and article.is_a("definite") and role.is_a("target") else None
+
+
+def prescribes(piece: Tokens) -> bool:
+    """An order with no verb of changing: "different actor", "use my model", 背景用海边."""
+    words = [word for word in piece if not word.is_a("filler", "polite", "contrast", "indefinite", "query")]
+    first, rest = at(words, 0), words[1:]
+    if first.is_a("other"):
+        # "New product" and "different model" may be about the goods.
+        return bool(rest) and all_are(rest, *_SEEN) and not any_is(rest, "service")
+    if first.is_a("using") and first.latin:
+        own = any_is(rest, "owner", "image") and any_is(rest, "target") and not first.is_a("preposition")
+        return own or role_in(piece) is not None
+    if first.is_a("background") and not first.latin:
+        return any_is(rest[:1], "using") and any_is(rest, "target") and all_are(rest[1:], "target", "owner")
+    return first.is_a("definite", "someone", "theirs") and _says_how_to_be(piece)
+
+
+def _says_how_to_be(piece: Tokens) -> bool:
+    """As in "she should be in a dress". "She must be a model" may only guess."""
+    ought = position(piece, "ought")
+    if ought is None or piece[ought].is_a("guessing"):
+        return False
+    return at(piece, ought - 1).is_a(*_SEEN) and any_is(piece[ought + 1 :], "target", "indefinite", "dress")
 
 
 def _is_remade_with(piece: Tokens) -> bool:
