@@ -17,6 +17,7 @@ from shotcaller.adapters.providers.exchange import new_transport
 from shotcaller.adapters.providers.registry import provider_for
 from shotcaller.adapters.secrets import StoredKey
 from shotcaller.adapters.timeline import OtioTimelines
+from shotcaller.domain.ledger.tasks import Task
 from shotcaller.domain.problems import Problem
 from shotcaller.ports.errors import Unavailable
 from shotcaller.ports.provider import Provider
@@ -84,7 +85,15 @@ def _worker() -> Worker:
 
 @logged
 def handler(event: dict[str, Any], context: object) -> dict[str, Any]:
-    return {"advance": _advance, "stitch": _stitch, "settle": _settle, "wake": _wake}[event["do"]](event)
+    do = {"advance": _advance, "stitch": _stitch, "settle": _settle, "wake": _wake}[event["do"]]
+    try:
+        return do(event)
+    except Problem:
+        # A task that was cancelled can be erased while its execution pauses.
+        if _worker().ledger.get(Task, event["taskId"]):
+            raise
+        logger.info("The task is gone", task_id=event["taskId"])
+        return {**event, "again": False}
 
 
 def _wake(event: dict[str, Any]) -> dict[str, Any]:

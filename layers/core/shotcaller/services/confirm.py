@@ -7,9 +7,11 @@ from shotcaller.domain.ledger import batches
 from shotcaller.domain.ledger.accounts import Account
 from shotcaller.domain.ledger.batches import Batch
 from shotcaller.domain.ledger.confirmation import Confirmation, check_new, check_repeat, confirmed, plan_step
+from shotcaller.domain.ledger.conversations import Conversation
 from shotcaller.domain.ledger.records import Record
 from shotcaller.domain.ledger.runs import Run
 from shotcaller.domain.ledger.tasks import Task
+from shotcaller.domain.problems import Problem
 from shotcaller.ports.errors import Unavailable
 from shotcaller.ports.queue import Queue
 from shotcaller.ports.workflow import Workflow
@@ -41,6 +43,9 @@ def confirm(deps: Deps, workflow: Workflow, queue: Queue, user_id: str, asked: C
         buy = _several if run.step(asked.step_id).kind == "batch" else _one
         purchase = buy(deps, run, account, asked)
         if not purchase.repeated:
+            # Read after the account, whose lock was held when an erasure marked it.
+            if existing(deps, Conversation, run.conversation_id).erasing:
+                raise Problem("erasure.begun")
             deps.ledger.commit(*purchase.tasks, *purchase.also)
         return purchase
 

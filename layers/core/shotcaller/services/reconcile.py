@@ -52,7 +52,8 @@ class Maintainer(Deps):
         with round_.surviving("webhooks"):
             dispatch_due(self)
         uncertain = list(self.ledger.unfinished(Search))
-        age = self.now() - existing(self, Search, uncertain[0]).created_at if uncertain else timedelta()
+        oldest = self.ledger.get(Search, uncertain[0]) if uncertain else None
+        age = self.now() - oldest.created_at if oldest else timedelta()
         done = Reconciled(
             live_tasks=live,
             uncertain=len(uncertain),

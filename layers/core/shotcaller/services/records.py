@@ -1,9 +1,11 @@
 """Reading and changing the ledger's records."""
 
+import logging
 import random
 import re
 import time
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 from shotcaller.domain.ledger.runs import Run, Step
@@ -12,6 +14,8 @@ from shotcaller.domain.problems import Problem
 from shotcaller.ports.errors import Unavailable
 from shotcaller.ports.ledger import Conflict, ItemT, OwnedT, R
 from shotcaller.services.deps import Deps
+
+logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
@@ -37,6 +41,17 @@ def owned(deps: Deps, kind: type[OwnedT], record_id: str, user_id: str) -> Owned
     if record.owner != user_id:
         raise Problem("request.not_found", what=kind.__name__.lower())
     return record
+
+
+@contextmanager
+def unless_erased() -> Iterator[None]:
+    """Around work that an index or a message called for. Its owner may have erased the record since."""
+    try:
+        yield
+    except Problem as problem:
+        if problem.key != "request.not_found":
+            raise
+        logger.warning("A record is gone", extra={"detail": str(problem)})
 
 
 def attempts_of(deps: Deps, step: Step) -> list[Task]:

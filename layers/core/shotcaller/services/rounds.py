@@ -12,6 +12,7 @@ from shotcaller.domain.ledger.records import Owned
 from shotcaller.domain.ledger.upkeep import Bookmark
 from shotcaller.ports.ledger import Conflict
 from shotcaller.services.deps import Deps
+from shotcaller.services.records import unless_erased
 from shotcaller.services.telemetry import about
 
 logger = logging.getLogger(__name__)
@@ -39,7 +40,8 @@ class Round:
     def surviving(self, record_id: str) -> Iterator[None]:
         with about(record_id=record_id):
             try:
-                yield
+                with unless_erased():
+                    yield
             except Exception:
                 logger.exception("Maintenance could not see to a record")
                 self.counts["failures"] += 1

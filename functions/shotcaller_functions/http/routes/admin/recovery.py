@@ -127,9 +127,9 @@ def prune_now(deps: Api) -> PrunedView:
 
 
 def _list(deps: Deps, page: Page[Search]) -> LostList:
-    tasks = ((search, existing(deps, Task, search.task_id)) for search in page.items)
+    tasks = ((search, deps.ledger.get(Task, search.task_id)) for search in page.items)
     return LostList(
-        segments=[_view(deps, search, task) for search, task in tasks], next_cursor=page.next_cursor
+        segments=[_view(deps, search, task) for search, task in tasks if task], next_cursor=page.next_cursor
     )
 
 

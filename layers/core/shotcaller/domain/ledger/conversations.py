@@ -97,6 +97,7 @@ class Conversation(Owned):
 
     `topics` end with the one that was used last. It is still running unless the user started over since,
     which they last did at the turn `fresh_from`. `digressed`: the talk has left the plan that waits.
+    `erasing`: its deletion has begun, so its plans may lack the clips that they keep.
     """
 
     stored_as = "conversation"
@@ -115,6 +116,7 @@ class Conversation(Owned):
     traditional: bool = False
     sent: Sent = field(default_factory=Sent)
     digressed: bool = False
+    erasing: bool = False
 
     @property
     def running(self) -> Topic | None:

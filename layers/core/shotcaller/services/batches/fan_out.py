@@ -12,7 +12,7 @@ from shotcaller.ports.dead_letters import DeadLetters, Letter
 from shotcaller.ports.queue import Queue
 from shotcaller.ports.workflow import Workflow
 from shotcaller.services.deps import Deps
-from shotcaller.services.records import existing
+from shotcaller.services.records import existing, unless_erased
 from shotcaller.services.tasks import change_task
 
 logger = logging.getLogger(__name__)
@@ -41,7 +41,8 @@ def release(deps: Deps, workflow: Workflow, task_id: str) -> None:
     if (early := _seconds_early(deps, task)) <= _LONGEST_WAIT_SECONDS:
         time.sleep(early)
         workflow.start(task)
-        change_task(deps, task_id, lambda books: _queued_at(books, None))
+        with unless_erased():
+            change_task(deps, task_id, lambda books: _queued_at(books, None))
 
 
 def tend_overdue(deps: Deps, queue: Queue, dead: DeadLetters, *, eager: bool = False) -> int:
@@ -57,16 +58,11 @@ def tend_overdue(deps: Deps, queue: Queue, dead: DeadLetters, *, eager: bool = F
     with dead.held() as letters:
         for ahead, task_id in enumerate(overdue):
             try:
-                task = existing(deps, Task, task_id)
-                if task.due_at and task.due_at <= until:
-                    _tend(
-                        deps,
-                        queue,
-                        dead,
-                        task,
-                        [one for one in letters if one.field("taskId") == task_id],
-                        ahead,
-                    )
+                with unless_erased():
+                    task = existing(deps, Task, task_id)
+                    if task.due_at and task.due_at <= until:
+                        its_own = [one for one in letters if one.field("taskId") == task_id]
+                        _tend(deps, queue, dead, task, its_own, ahead)
             except Exception:
                 logger.exception("Could not tend an overdue item", extra={"task_id": task_id})
                 failures += 1

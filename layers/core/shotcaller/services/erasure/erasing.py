@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from functools import partial
 from typing import Any
 
 from shotcaller.domain.ledger.accounts import Account
@@ -14,7 +15,7 @@ from shotcaller.domain.ledger.tasks import Task
 from shotcaller.domain.problems import Problem
 from shotcaller.services.deps import Deps
 from shotcaller.services.erasure.inventory import ERASED, Erased, prefixes_of
-from shotcaller.services.records import existing, owned, transact
+from shotcaller.services.records import existing, owned, transact, update
 
 # The api function has 29 seconds, so the lock outlasts any call.
 _TIME = timedelta(seconds=15)
@@ -41,6 +42,7 @@ def erase_everything(deps: Deps, user_id: str) -> Progress:
     """It is done when a whole round finds nothing, so a turn that slipped in leaves no half behind."""
 
     def rounds(eraser: _Eraser) -> None:
+        _check_at_rest(deps, account, lambda task: True)
         while True:
             before = eraser.records + eraser.files
             for row in ERASED:
@@ -50,22 +52,23 @@ def erase_everything(deps: Deps, user_id: str) -> Progress:
                 return
 
     with _locked(deps, user_id) as account:
-        _refuse_live(deps, user_id, lambda task: True)
-        # The index of live tasks may be a moment behind. The balance is not.
-        if account.balance.held:
-            raise Problem("erasure.held", credits=account.balance.held)
         return _Eraser(deps, user_id, own_files=False).run(rounds)
 
 
 def erase_conversation(deps: Deps, user_id: str, conversation_id: str, cursor: str | None) -> Progress:
     """The conversation itself goes last, so that a deletion that was cut short can be asked for again."""
-    conversation = owned(deps, Conversation, conversation_id, user_id)
-    with _locked(deps, user_id):
-        _refuse_live(
-            deps, user_id, lambda task: existing(deps, Run, task.run_id).conversation_id == conversation.id
+    read = partial(owned, deps, Conversation, conversation_id, user_id)
+
+    def within(eraser: _Eraser) -> None:
+        _check_at_rest(
+            deps, account, lambda task: existing(deps, Run, task.run_id).conversation_id == conversation_id
         )
-        eraser = _Eraser(deps, user_id, own_files=True)
-        return eraser.run(lambda eraser: eraser.erase_within(conversation, cursor))
+        # The lock ends with this call, and the mark outlasts it.
+        eraser.erase_within(update(deps, read, lambda one: replace(one, erasing=True)))
+
+    read()
+    with _locked(deps, user_id) as account:
+        return _Eraser(deps, user_id, own_files=True, cursor=cursor).run(within)
 
 
 @contextmanager
@@ -86,23 +89,30 @@ def _locked(deps: Deps, user_id: str) -> Iterator[Account]:
         transact(relock)
 
 
-def _refuse_live(deps: Deps, user_id: str, concerned: Callable[[Task], bool]) -> None:
-    for task_id in deps.ledger.unfinished(Task, user_id):
-        if (task := deps.ledger.get(Task, task_id)) and task.unfinished and concerned(task):
-            raise _live(task)
+def _check_at_rest(deps: Deps, locked: Account, concerned: Callable[[Task], bool]) -> None:
+    """The index of live tasks may be a moment behind. If it is, their holds fall short of the account's."""
+    live = list(_live(deps, deps.ledger.unfinished(Task, locked.id)))
+    _refuse(filter(concerned, live))
+    if sum(task.hold.total for task in live) < locked.balance.held:
+        raise _NotYet
 
 
-def _live(task: Task) -> Problem:
-    return Problem("erasure.live_task", {"taskId": task.id}, task=task.id)
+def _live(deps: Deps, task_ids: Iterable[str]) -> Iterator[Task]:
+    return (task for task_id in task_ids if (task := deps.ledger.get(Task, task_id)) and task.unfinished)
+
+
+def _refuse(live: Iterator[Task]) -> None:
+    if task := next(live, None):
+        raise Problem("erasure.live_task", {"taskId": task.id}, task=task.id)
 
 
 class _Eraser:
     """With `own_files`, each record takes its files with it."""
 
-    def __init__(self, deps: Deps, user_id: str, *, own_files: bool) -> None:
+    def __init__(self, deps: Deps, user_id: str, *, own_files: bool, cursor: str | None = None) -> None:
         self._deps, self._user_id, self._own_files = deps, user_id, own_files
         self._deadline = deps.now() + _TIME
-        self._cursor: str | None = None
+        self._cursor = cursor
         self.records = self.files = 0
 
     def run(self, work: Callable[["_Eraser"], None]) -> Progress:
@@ -120,10 +130,9 @@ class _Eraser:
             for record in page:
                 self._erase(row.kind, record.id)
 
-    def erase_within(self, conversation: Conversation, cursor: str | None) -> None:
+    def erase_within(self, conversation: Conversation) -> None:
         """Runs are listed by owner, newest first, so the search ends where the conversation began."""
-        self._cursor = cursor
-        for page, following in self._pages(Run, cursor):
+        for page, following in self._pages(Run, self._cursor):
             for run in page:
                 if run.conversation_id == conversation.id:
                     self._erase(Run, run.id)
@@ -157,8 +166,9 @@ class _Eraser:
         transact(attempt)
 
     def _empty(self, row: Erased[Any], record: Record) -> None:
-        if isinstance(record, Task) and record.unfinished:
-            raise _live(record)
+        # A task that only stitches holds nothing, and needs the clips of the attempts before it.
+        whole = [(row.kind, record.id), *row.parts(record)]
+        _refuse(_live(self._deps, (record_id for kind, record_id in whole if kind is Task)))
         if row.busy(record, self._deps.now()):
             raise _NotYet
         for part in row.parts(record):

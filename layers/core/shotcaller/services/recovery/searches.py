@@ -11,7 +11,7 @@ from shotcaller.domain.ledger.tasks import Task
 from shotcaller.domain.problems import Problem
 from shotcaller.ports.ledger import Page
 from shotcaller.services.deps import Deps
-from shotcaller.services.records import existing, transact
+from shotcaller.services.records import transact
 
 _TOKEN = re.compile(r"(\w{1,64})\.([0-9]{1,4})\.[0-9a-f]{64}", re.ASCII)
 _LEADS_KEPT = 5
@@ -25,7 +25,11 @@ def track(
     def attempt() -> None:
         # Read before the task, so that whoever has seen a later task wins.
         before = deps.ledger.get(Search, search_id(task_id, index))
-        task = existing(deps, Task, task_id)
+        if not (task := deps.ledger.get(Task, task_id)):
+            # A search that was written while its task was erased would otherwise be due for ever.
+            if before:
+                deps.ledger.commit(replace(before, next_look=None, holding=False, resolved=False))
+            return
         segment = task.segments[index]
         search = before or Search(
             id=search_id(task_id, index),
