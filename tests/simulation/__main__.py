@@ -35,7 +35,7 @@ def survey(seeds, plant, jobs):
                     print(outcome.complaint(plant), flush=True)
             if done % 1000 == 0:
                 print(f"{done:,} played", file=sys.stderr)
-    print(*coverage.report(seen), sep="\n")
+    print(*coverage.report(seen), *coverage.figures(seen), sep="\n")
     print(f"{len(seeds):,} histories from seed {seeds[0]}: {failed:,} failed, in {cpu:.0f} CPU seconds.")
     if missed := coverage.missed(seen):
         print("Never reached:", ", ".join(missed))

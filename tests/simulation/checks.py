@@ -3,17 +3,21 @@
 The sums here are worked out afresh: none is left to the product's own rules.
 """
 
+import math
 from collections import Counter
+from datetime import timedelta
 
 from shotcaller.domain.encoding import digest
 from shotcaller.domain.ledger.accounts import Account, Entry, Grant
 from shotcaller.domain.ledger.batches import Batch
+from shotcaller.domain.ledger.conversations import Conversation
 from shotcaller.domain.ledger.library import Unlock
 from shotcaller.domain.ledger.runs import Event, Run
 from shotcaller.domain.ledger.tasks import Task
 from shotcaller.domain.ledger.webhooks import Delivery
 from shotcaller.domain.plans import BatchPlan
 from shotcaller.domain.prompts.limits import UNLOCK_CREDITS
+from tests.simulation.ledger import LONGEST_LAG
 from tests.simulation.world import require
 
 _ALL = 10**6
@@ -23,8 +27,8 @@ class Checks:
     """For a history in which every task has ended. The provider refuses a second order as it comes."""
 
     def __init__(self, system, users):
-        self._system, self._store, self._users = system, system.store, users
-        self._tasks = {task.id: task for task in self._store.all(Task)}
+        self._system, self._store, self._users = system, system.store, {user.id: user for user in users}
+        self._tasks = {task.id: task for task in self._store.ever(Task)}
         self._jobs = {job.sender: job for job in system.provider.jobs.values()}
         self._plans, self._prices, self._moves = {}, Counter(), {}
 
@@ -35,37 +39,56 @@ class Checks:
             for segment in task.segments:
                 self._segment(task, segment)
             self._film(task)
-        for user in self._users:
+        for user in self._users.values():
             self._credits(user)
             self._notices(user)
-        for run in self._store.all(Run):
+            self._erased(user)
+        for run in self._store.ever(Run):
             self._events(run)
 
     def _replay_the_journal(self):
         """What must hold after every transaction, and not only at the end."""
         latest, held = {}, Counter()
-        for transaction in self._store.journal:
+        for earlier, transaction in enumerate(self._store.journal):
             for old, new in transaction:
                 if isinstance(new, Account):
                     held[new.id] += new.balance.held - (old.balance.held if old else 0)
                 elif isinstance(new, Task):
                     held[new.owner] -= new.hold.total - (old.hold.total if old else 0)
-                    self._changed(old, new) if old else self._made(new, latest.values())
+                    self._changed(old, new) if old else self._made(new, latest.values(), earlier)
+                    if old and old.unfinished and not new.unfinished:
+                        self._had_what_it_needed(new, earlier)
                     latest[new.id] = new
+                elif isinstance(new, Run) and old and new.pruned_seq > old.pruned_seq:
+                    require(old.finished, "events gapless", new.id, "was pruned while", old.status)
+                elif isinstance(new, Run) and old and old.pruned_seq and old.finished and not new.finished:
+                    self._system.world.seen["pruned run revived"] += 1
             require(not any(held.values()), "credits conserved", "holds differ from their tasks by", held)
 
-    def _made(self, task, others):
+    def _made(self, task, others, earlier):
+        """`earlier` counts the transactions before the one that made it."""
+        withdrawn = self._users[task.owner].withdrawn.get(task.run_id, math.inf)
+        still_open = task.attempt > 1 or earlier < withdrawn
+        require(still_open, "only what was confirmed", task.id, "buys a plan that was withdrawn")
         same = [one for one in others if (one.run_id, one.step_id) == (task.run_id, task.step_id)]
         require(
             not any(one.unfinished for one in same), "bought once", task.id, "runs beside an earlier attempt"
         )
-        for earlier in (one for one in same if one.plan_hash == task.plan_hash):
+        for attempt in (one for one in same if one.plan_hash == task.plan_hash):
             again = [
                 new.index
-                for old, new in zip(earlier.segments, task.segments, strict=True)
+                for old, new in zip(attempt.segments, task.segments, strict=True)
                 if old.file and not new.file
             ]
             require(not again, "bought once", task.id, "buys delivered segments", again)
+
+    def _had_what_it_needed(self, task, earlier):
+        """Until it ended, after `earlier` transactions."""
+        removed = self._store.removed | self._system.bucket.removed
+        needs = [(Run, task.run_id), task.member and (Batch, task.member.batch_id), *_files(task)]
+        needs += [key for key in self._system.bucket.removed if f"{task.run_id}/{task.plan_hash}" in key]
+        lacked = [need for need in needs if removed.get(need, math.inf) <= earlier]
+        require(not lacked, "nothing lost", task.id, "was live without", lacked)
 
     def _changed(self, old, new):
         require(old.outcome in (None, new.outcome), "nothing lost", new.id, "had ended as", old.outcome)
@@ -85,11 +108,11 @@ class Checks:
     def _only_what_was_confirmed(self):
         """Each task answers a confirmation of its own, and each order is that plan's."""
         consents = {
-            (one.user_id, *_named(one.asked)): one.plan for user in self._users for one in user.consents
+            (user.id, *_named(asked)): plan for user in self._users.values() for asked, plan in user.consents
         }
         bought_whole = {
             task_id: (batch.run_id, batch.step_id, attempt, batch.plan_hash)
-            for batch in self._store.all(Batch)
+            for batch in self._store.ever(Batch)
             for attempt, task_ids in enumerate(batch.confirmations, 1)
             for task_id in task_ids
         }
@@ -111,17 +134,23 @@ class Checks:
 
     def _segment(self, task, segment):
         job, plan = self._jobs.get((task.id, segment.index)), self._plans[task.id]
-        where, moves = (task.id, segment.index), self._moves.get((task.id, segment.index), ())
+        user, where, moves = (
+            self._users[task.owner],
+            (task.id, segment.index),
+            self._moves.get((task.id, segment.index), ()),
+        )
         if not segment.file:
             # An order that was given up cannot always be found. One that the provider reported can.
-            excused = (
-                not job or not job.made or (segment.resolutions and not (job.reported or segment.provider_id))
-            )
+            traced = job and (job.reported or segment.provider_id) and not user.erases(task)
+            excused = not job or not job.made or (segment.resolutions and not traced)
             require(excused, "nothing lost", *where, "is", segment.status, "though the provider made it")
             return
-        clip = self._system.provider.jobs.get(self._system.bucket.get(segment.file.key, b"").decode())
+        clip = self._system.provider.jobs.get(self._system.bucket.ever.get(segment.file.key, b"").decode())
         require(clip and clip.made, "nothing lost", *where, "has no whole clip")
-        ours = clip is job if moves else clip and not job and self._tasks[clip.sender[0]].owner == task.owner
+        maker = self._tasks[clip.sender[0]]
+        ours = clip is job if moves else not job and maker.owner == task.owner
+        # A lost order that was erased no longer stops its like from taking its clip. guarantees.md says so.
+        ours = ours or (segment.resolutions and (Task, maker.id) in self._store.removed)
         require(
             ours and _fits(clip, plan, segment.index),
             "the right clip",
@@ -140,7 +169,7 @@ class Checks:
                 all(one.file for one in task.segments), "nothing lost", task.id, "succeeded without a clip"
             )
         if task.outcome == "succeeded" and task.kind == "video":
-            bucket = self._system.bucket
+            bucket = self._system.bucket.ever
             clips = b"+".join(bucket[one.file.key] for one in task.segments)
             require(
                 task.film and bucket.get(task.film.video.key) == clips,
@@ -185,20 +214,38 @@ class Checks:
         require(found == due, "credits conserved", user.id, "has", found, "and not", due)
 
     def _notices(self, user):
-        notices = [one for one in self._store.all(Delivery) if one.owner == user.id]
+        notices = [one for one in self._store.ever(Delivery) if one.owner == user.id]
         due = [
             (one.id, f"task.{one.outcome}")
             for one in self._tasks.values()
             if one.owner == user.id and user.has_webhook
         ]
         require(sorted((one.task_id, one.type) for one in notices) == sorted(due), "told once", user.id)
-        require(
-            all(one.id in self._system.receiver.heard for one in notices), "told once", "a notice never came"
-        )
+        unheard = {(Delivery, one.id) for one in notices if one.id not in self._system.receiver.heard}
+        if any(not erasure.conversation_id for erasure in user.erasures):
+            unheard -= self._store.removed.keys()
+        require(not unheard, "told once", "a notice never came")
+
+    def _erased(self, user):
+        """What no index can have missed goes with an erasure that is done, and nothing goes without one."""
+        bucket, lag = self._system.bucket, timedelta(seconds=LONGEST_LAG)
+        for kind in (Conversation, Run, Batch, Task):
+            for record in (one for one in self._store.ever(kind) if one.owner == user.id):
+                files = _files(record) if kind is Task else ()
+                left = [bool(self._store.get(kind, record.id)), *(key in bucket for key in files)]
+                require(all(left) or user.erases(record), "erased as asked", record.id, "is not whole")
+                due = (one for one in user.erasures if one.done and record.created_at + lag < one.began)
+                gone = any(user.covers(erasure, record) for erasure in due)
+                require(not (gone and any(left)), "erased as asked", record.id, "is left", left)
 
     def _events(self, run):
         told = {}
-        for event in self._gapless(Event, run.id, run.last_event_seq):
+        events = self._store.ever_logged(run)
+        require(_numbers(events) == list(range(1, run.last_event_seq + 1)), "events gapless", run.id)
+        if not self._users[run.owner].erases(run):
+            self._gapless(Event, run.id, run.last_event_seq, after=run.pruned_seq)
+        self._system.world.seen["runs pruned"] += bool(run.dropped_seq)
+        for event in events:
             if event.type == "segment.updated":
                 told.setdefault((event.data["taskId"], event.data["index"]), []).append(event.data["status"])
         moves = {key: made for key, made in self._moves.items() if self._tasks[key[0]].run_id == run.id}
@@ -207,10 +254,18 @@ class Checks:
             ended = run.finished and step.status == self._tasks[step.task_id].outcome
             require(ended, "comes to rest", run.id, "is", run.status, "with", step.id, step.status)
 
-    def _gapless(self, kind, record_id, last):
-        items = self._store.after(kind, record_id, 0, _ALL)
-        require([item.seq for item in items] == list(range(1, last + 1)), "events gapless", record_id)
+    def _gapless(self, kind, record_id, last, after=0):
+        items = self._store.after(kind, record_id, after, _ALL)
+        require(_numbers(items) == list(range(after + 1, last + 1)), "events gapless", record_id)
         return items
+
+
+def _numbers(items):
+    return [item.seq for item in items]
+
+
+def _files(task):
+    return [file.key for file in (task.video, *(one.file for one in task.segments)) if file]
 
 
 def _named(asked):

@@ -9,19 +9,22 @@ from shotcaller.ports.errors import Unavailable
 from shotcaller.ports.ledger import Conflict, Page
 
 _MOST_ITEMS = 100
+LONGEST_LAG = 30
 
 
 class MemoryLedger:
     """An index shows a write `lag()` seconds after it. `journal` has each transaction's (old, new) records.
 
-    Records are frozen, so each is decoded once, when it is written.
+    Records are frozen, so each is decoded once, when it is written. `removed` has the journal's length
+    at each removal, by kind and id.
     """
 
     def __init__(self, clock=lambda: 0, lag=lambda: 0):
         self._clock, self._lag = clock, lag
         self._versions = defaultdict(dict)
         self._logs = defaultdict(dict)
-        self.journal = []
+        self._ever_logged = {}
+        self.journal, self.removed = [], {}
 
     def get(self, kind, record_id):
         versions = self._versions[kind.stored_as].get(record_id)
@@ -30,6 +33,15 @@ class MemoryLedger:
     def all(self, kind):
         """For the checks: what is stored, whatever the indexes say."""
         return [record for versions in self._versions[kind.stored_as].values() if (record := versions[-1][1])]
+
+    def ever(self, kind):
+        """Like `all`, with the last version of each that was removed."""
+        histories = self._versions[kind.stored_as].values()
+        return [next(one for _, one in reversed(versions) if one) for versions in histories]
+
+    def ever_logged(self, record):
+        """Its log's items as they were written, those that were dropped too."""
+        return self._ever_logged[type(record), record.id]
 
     def get_many(self, keys):
         return {key: self.get(*key) for key in keys}
@@ -41,6 +53,7 @@ class MemoryLedger:
     def remove(self, record, *changed):
         self._check((record, *changed))
         self._put(record, None)
+        self.removed[type(record), record.id] = len(self.journal)
         self.commit(*changed)
 
     def after(self, kind, record_id, seq, limit):
@@ -72,7 +85,8 @@ class MemoryLedger:
         return [record_id for moment, record_id in due if moment <= until][:limit]
 
     def _check(self, records):
-        keys = [(one.stored_as, one.id, seq) for one in records for seq in (0, *(i.seq for i in one.unsaved))]
+        keys = [(one.stored_as, one.id) for one in records]
+        keys += [(item.stored_as, one.id, item.seq) for one in records for item in one.unsaved]
         if len(keys) > _MOST_ITEMS or len(set(keys)) < len(keys):
             raise Unavailable("too many items, or one of them twice")
         for record in records:
@@ -86,6 +100,10 @@ class MemoryLedger:
         self._put(record, new := replace(decode(type(record), text), version=record.version + 1))
         for item in record.unsaved:
             self._logs[item.stored_as, record.id][item.seq] = encode(item)
+        if not old:
+            self._ever_logged[type(record), record.id] = []
+            self.removed.pop((type(record), record.id), None)
+        self._ever_logged[type(record), record.id] += record.unsaved
         return old, new
 
     def _put(self, record, stored):
@@ -137,4 +155,6 @@ class TroubledLedger(MemoryLedger):
 
     def _index_lag(self):
         world = self._world
-        return world.random.choice((0.1, 1, 30)) * world.random.random() if world.suffers("index lags") else 0
+        if not world.suffers("index lags"):
+            return 0
+        return world.random.choice((0.1, 1, LONGEST_LAG)) * world.random.random()

@@ -9,6 +9,11 @@ CORRUPT = b"corrupt"
 
 
 class MemoryFiles(dict):
+    """`ever` keeps what was removed too, and `removed` has the journal's length at each removal."""
+
+    def __init__(self, journal):
+        self._journal, self.ever, self.removed = journal, {}, {}
+
     def read(self, key):
         if key not in self:
             raise FileMissing(key)
@@ -18,7 +23,15 @@ class MemoryFiles(dict):
         target.write_bytes(self.read(key))
 
     def write(self, key, content, content_type):
-        self[key] = content.read_bytes() if isinstance(content, Path) else content
+        self[key] = self.ever[key] = content.read_bytes() if isinstance(content, Path) else content
+        self.removed.pop(key, None)
+
+    def remove_under(self, prefix):
+        keys = [key for key in self if key.startswith(prefix)]
+        for key in keys:
+            del self[key]
+            self.removed[key] = len(self._journal)
+        return len(keys)
 
 
 class Media:

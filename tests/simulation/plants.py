@@ -11,8 +11,10 @@ from shotcaller.domain.ledger.tasks import Claim
 from shotcaller.domain.orders import Refused, Unknown
 from shotcaller.domain.problems import Problem
 from shotcaller.services import reconcile, tasks
+from shotcaller.services.erasure import erasing
 from shotcaller.services.generation import collect, submit
 from shotcaller.services.recovery import listing
+from shotcaller.services.turn import closing
 
 
 def _retried_create(real, segment, outcome, *rest):
@@ -72,12 +74,17 @@ def _abandoned_download(real, worker, provider, task, segment, detail):
     return collect.move(worker, task, segment, Problem("task.download_failed"), status="failed")
 
 
-def _ignored_rivals(real, *args):
-    """A listed task is taken although it fits another lost order too."""
-    return ()
+def _nothing(real, *args, **keywords):
+    return []
 
 
-_CLAIM = submit._claim
+def _files_first(real, eraser, row, record):
+    """A run's plans go before its tasks are seen to have ended."""
+    eraser.erase_files(row.files(record))
+    return real(eraser, row, record)
+
+
+_CLAIM, _ERASER = submit._claim, erasing._Eraser
 
 # The rule that each breaks, and what it wraps.
 PLANTS = {
@@ -95,7 +102,14 @@ PLANTS = {
     "skipped-event": ("events gapless", (Run, "noted", _skipped_event)),
     "no-restart": ("comes to rest", (reconcile, "_keep_running", _no_restart)),
     "abandoned-download": ("nothing lost", (collect, "_not_fetched", _abandoned_download)),
-    "ignored-rivals": ("the right clip", (listing, "_rivals", _ignored_rivals)),
+    "ignored-rivals": ("the right clip", (listing, "_rivals", _nothing)),
+    "unrevised-plan": ("only what was confirmed", (closing, "_withdrawn", _nothing)),
+    "erased-while-live": (
+        "nothing lost",
+        (erasing, "_check_at_rest", _nothing),
+        (_ERASER, "_empty", _files_first),
+    ),
+    "kept-files": ("erased as asked", (_ERASER, "erase_files", _nothing)),
 }
 
 

@@ -23,6 +23,8 @@ from tests.simulation.media import CORRUPT
 from tests.simulation.world import EPOCH, require
 
 _PAGE = 8
+# How a job may come to nothing. An image has only a link.
+_FATES = {"video": ("render fails", "link expires", "task forgotten"), "image": ("link expires",)}
 
 
 @dataclass
@@ -35,13 +37,14 @@ class Job:
     created: float
     starts: float
     ends: float
-    fails: bool
+    fate: str | None
     cancelled: bool = False
     reported: bool = False
 
     @property
     def made(self):
-        return not (self.fails or self.cancelled)
+        """Whether there is a result to be had."""
+        return not (self.fate or self.cancelled)
 
 
 class CountingProvider:
@@ -68,24 +71,27 @@ class CountingProvider:
         return Accepted(job.id, job.id if order.kind == "image" else None)
 
     def status(self, provider_id):
-        if self._silent("status", provider_id):
+        if self._silent("status", provider_id) or not self._remembers(provider_id):
             return NoNews("503")
         job, now = self.jobs[provider_id], self._world.time
         if job.cancelled:
             return Stopped()
         if now < job.ends:
             return Working(started=now >= job.starts)
-        return NotMade(Problem("task.unprepared", detail="the render failed")) if job.fails else Made(job.id)
+        if job.fate == "render fails":
+            return NotMade(Problem("task.unprepared", detail="the render failed"))
+        return Made(job.id)
 
     def find(self, task_id, order):
-        if self._silent("find", task_id) or task_id not in self.jobs:
+        if self._silent("find", task_id) or not self._remembers(task_id):
             return NoNews("not shown")
         return self._sighting(self.jobs[task_id])
 
     def listed(self, model, page):
         if self._silent("listed", page):
             return NoNews("503")
-        jobs = [job for job in reversed(self.jobs.values()) if job.order.model == model]
+        known = (job for job in reversed(self.jobs.values()) if self._remembers(job.id))
+        jobs = [job for job in known if job.order.model == model]
         shown = jobs[(page - 1) * _PAGE : page * _PAGE]
         return Listing(tuple(map(self._sighting, shown)), more=len(jobs) > page * _PAGE)
 
@@ -95,6 +101,8 @@ class CountingProvider:
 
     def download(self, result_url, target):
         self._world.gap("provider.download", result_url)
+        if self.jobs[result_url].fate == "link expires":
+            raise DownloadFailed("403")
         if self._world.suffers("download fails"):
             raise DownloadFailed("the connection was reset")
         target.write_bytes(CORRUPT if self._world.suffers("download corrupt") else result_url.encode())
@@ -107,15 +115,8 @@ class CountingProvider:
         video = order.kind == "video"
         starts = world.time + video * world.random.uniform(0, 50)
         ends = starts + video * world.random.uniform(1, 30)
-        job = Job(
-            f"job{len(self.jobs) + 1}",
-            order,
-            sender,
-            world.time,
-            starts,
-            ends,
-            video and world.suffers("render fails"),
-        )
+        fate = next(filter(world.suffers, _FATES[order.kind]), None)
+        job = Job(f"job{len(self.jobs) + 1}", order, sender, world.time, starts, ends, fate)
         self.jobs[job.id] = job
         world.note("accepts", job.id, "for", *sender or ())
         if video and order.callback_url:
@@ -127,6 +128,10 @@ class CountingProvider:
     def _report(self, job):
         if self._call_back(job.order.callback_url, job.id):
             job.reported = True
+
+    def _remembers(self, provider_id):
+        job = self.jobs.get(provider_id)
+        return job and (job.fate != "task forgotten" or self._world.time < job.ends)
 
     def _silent(self, *call):
         self._world.gap(f"provider.{call[0]}", *call[1:])

@@ -1,5 +1,6 @@
 """The product's services and handlers, wired to one world."""
 
+import asyncio
 import logging
 import random
 import secrets
@@ -20,18 +21,23 @@ from shotcaller.services.deps import Deps
 from shotcaller.services.generation.worker import Worker
 from shotcaller.services.reconcile import Maintainer
 from shotcaller.services.recovery.searches import caller, note_lead
+from shotcaller.services.turn.deps import TurnDeps
 from shotcaller.services.webhooks.sending import deliver
 from shotcaller_functions import generation, maintenance
 from tests.simulation.ledger import TroubledLedger
 from tests.simulation.media import Media, MemoryFiles
 from tests.simulation.provider import CountingProvider
 from tests.simulation.queues import MemoryQueue
+from tests.simulation.turns import asyncio_in, turn
 from tests.simulation.workflow import MemoryWorkflow
 from tests.simulation.world import EPOCH, Remote, require
 
 CATALOGUE = build_catalogue("ark")
 UNCERTAIN_FOR = timedelta(hours=72)
+# Short enough for pruning to race with the next attempt.
+EVENTS_KEPT_FOR = timedelta(seconds=10)
 _API_SECONDS = 29
+_STREAM_SECONDS = 900
 _MAINTENANCE_SECONDS = 300
 
 
@@ -57,14 +63,15 @@ class System:
     """`store`, `bucket`, `provider`, `batches` and `receiver` are the far ends, where the checks look."""
 
     def __init__(self, world):
-        self.world, self.store, self.bucket = world, TroubledLedger(world), MemoryFiles()
+        self.world, self.store = world, TroubledLedger(world)
+        self.bucket = MemoryFiles(self.store.journal)
         self.provider, self.receiver = CountingProvider(world, self._called_back), Receiver(world)
         self.batches = MemoryQueue(world, "batch", self._release, 120)
         self.queue = Remote(world, "batches", self.batches, ("send",))
         self.workflow = Remote(world, "workflow", MemoryWorkflow(world), ("start",))
         shared = {
-            "ledger": Remote(world, "ledger", self.store, ("commit", "remove")),
-            "files": Remote(world, "files", self.bucket, ("write",)),
+            "ledger": Remote(world, "ledger", self.store, ("commit", "remove", "drop")),
+            "files": Remote(world, "files", self.bucket, ("write", "remove_under")),
             "notices": Remote(world, "notices", MemoryQueue(world, "notice", self._deliver, 30), ("send",)),
             "catalogue": CATALOGUE,
             "now": world.now,
@@ -72,6 +79,7 @@ class System:
         }
         media, callbacks = Media(world), world.random.choice(("", "callbacks"))
         self.api = Deps(**shared)
+        self.stream = TurnDeps(**shared, chat=None, images=None, sheets=None, analyses=None, reviews=None)
         self.worker = Worker(
             **shared,
             provider=lambda name, endpoint: self.provider,
@@ -90,14 +98,15 @@ class System:
             worker=lambda: self.worker,
             reviews=None,
             uncertain_for=UNCERTAIN_FOR,
-            events_kept_for=timedelta(days=30),
+            events_kept_for=EVENTS_KEPT_FOR,
         )
 
     def request(self, service, *args):
-        """One call of the api function: its result, the `Problem` that refused it, or None for no answer."""
+        """One call of an HTTP function: its result, the `Problem` that refused it, or None for no answer."""
         self.world.note("requests", service.__name__, *args)
+        seconds, deps = (_STREAM_SECONDS, self.stream) if service is turn else (_API_SECONDS, self.api)
         try:
-            result = self.world.invoke(_API_SECONDS, service, self.api, *args)
+            result = self.world.invoke(seconds, service, deps, *args)
         except Problem as problem:
             self.world.saw(f"refused with {problem.key}")
             return problem
@@ -119,6 +128,7 @@ class System:
                 monotonic=lambda: world.time, time=lambda: EPOCH.timestamp() + world.time, sleep=world.sleep
             ),
             random: world.random,
+            asyncio: asyncio_in(world),
             secrets: SimpleNamespace(
                 token_hex=lambda size: world.random.randbytes(size).hex(), token_bytes=world.random.randbytes
             ),

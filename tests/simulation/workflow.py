@@ -9,6 +9,8 @@ from shotcaller_functions import generation
 
 _FUNCTION_SECONDS = 900
 _RETRY_PAUSES = (1, 2, 4, 8, 0)
+# On AWS an execution leaves after 2,000 rounds. Waiting out a lost result that way would take too long here.
+_LEAVES_AFTER_SECONDS = 600
 # Without its logging, which turns every exception into the same one.
 _handler = unwrap(generation.handler)
 
@@ -34,6 +36,7 @@ class MemoryWorkflow:
     def _execute(self, task, name):
         agenda, lanes, aborted = task.agenda, list(range(task.at_a_time)), []
         state = {"do": "advance", "taskId": task.id, "siblings": len(agenda), "rounds": 0}
+        leaves_at = self._world.time + _LEAVES_AFTER_SECONDS
 
         def repeat(event):
             """Gives whether the state came to its end."""
@@ -41,7 +44,7 @@ class MemoryWorkflow:
                 event = self._invoke(event)
                 if self._world.suffers("execution aborted"):
                     aborted.append(True)
-                elif not (event and event.get("again")):
+                elif not (event and event.get("again")) or self._world.time > leaves_at:
                     return bool(event)
                 else:
                     self._world.sleep(event["wait"])
