@@ -57,6 +57,11 @@ def test_another_list_is_no_shots(text):
             ["matched_lines"],
         ),
         ("0-3s: A desk.\n3-8s: A tray.\n\nNarration:\n0-3s: Look.\n3-8s: Done.", ["matched_lines"]),
+        ("0-3s: A desk.\n3-8s: A tray.\n\nVO (0-3s): Look.\nVO (4-8s): Done.", []),
+        ("Visual (0-3s): A desk.\nVO (0-3s): Look.\nVisual (3-8s): A tray.\nVO (3-8s): Done.", []),
+        ("Shot 1: A desk.\nShot 2: A tray.\n\nVoiceover:\nLook. Done.", ["shared_lines"]),
+        ("Shot 1: A desk.\nShot 2: A tray.\n\nVO: Look. Done.", ["shared_lines"]),
+        ("0:00 A desk.\nVO: Look.\n0:03 A tray.\nVO: Done.\n0:08 End", []),
     ],
 )
 def test_lines_find_their_shot_by_number_or_time(text, doubts):
@@ -64,8 +69,11 @@ def test_lines_find_their_shot_by_number_or_time(text, doubts):
     assert ([shot[1:] for shot in shots], found) == ([("A desk.", "Look."), ("A tray.", "Done.")], doubts)
 
 
-def test_lines_below_all_the_shots_that_name_none_are_doubted():
-    assert read("Shot 1: A desk.\nShot 2: A tray.\n\nVoiceover:\nLook. Done.")[1] == ["maybe_all_lines"]
+def test_one_sentence_below_the_last_shot_is_its_own():
+    assert read("Shot 1: A desk.\nShot 2: A tray.\n\nVO: Done.") == (
+        [(None, "A desk.", ""), (None, "A tray.", "Done.")],
+        [],
+    )
 
 
 @pytest.mark.parametrize(
@@ -77,6 +85,8 @@ def test_lines_below_all_the_shots_that_name_none_are_doubted():
             ["taken_as_talk"],
         ),
         ("0-3秒：女孩推门\n你还在用旧杯子吗？\n3-8秒：产品特写", ["", ""], ["not_taken_as_speech"]),
+        ("0-3秒\n（拿起鞋）\n别扔。\n3-8秒\n（刷两下）\n不用洗。", ["别扔。", "不用洗。"], ["taken_as_talk"]),
+        ("0-3秒：她喊，完了！\n3-8秒：他说：别急。随后开门。", ["完了！", "别急。"], ["taken_as_speech"] * 2),
         ("0-3秒：迷你风扇转动\n3-8秒：迷你音箱亮灯！", ["", ""], []),
         ("0-3s: Your product on marble.\n3-8s: Water hits your product.", ["", ""], []),
         ("0-3秒：我推开门\n3-8秒：我拿起杯子", ["", ""], []),

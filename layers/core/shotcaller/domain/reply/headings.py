@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from shotcaller.domain.language import Language, say
 from shotcaller.domain.reply.meta import read_seconds
 from shotcaller.domain.scripts.lazy import lazy
-from shotcaller.domain.scripts.stamps import COUNT, read_count
+from shotcaller.domain.scripts.stamps import COUNT, SPAN, may_hold_span, read_count, read_stamp
 from shotcaller.domain.scripts.text.headings import is_canonical
-from shotcaller.domain.scripts.words import source
+from shotcaller.domain.scripts.words import fold, source
 
 _HEADING = lazy(rf"(?:\d{{1,3}}[.、] ?)?([【\[] ?)?{source('shot')} ?#?({COUNT})(.*)", re.I)
 _SEPARATED = lazy(r"$| ?[:：(（|｜]| ?[.、—–-](?!\d)| [—–-] ")
@@ -16,11 +16,9 @@ _UNIT = rf"{source('unit')}(?![a-z])"
 _NUMBER = r"\d{1,4}(?:\.\d{1,3})?"
 _LENGTH = rf"(?:{_NUMBER} ?(?:{_UNIT})? ?[-–~] ?)?{_NUMBER} ?{_UNIT}"
 _STATED = lazy(rf"[(（] ?({_LENGTH}) ?[)）]|^[ :：|]{{0,3}}({_LENGTH})(?=$| ?[:：|\]】])", re.I)
-_TIME = rf"\d{{1,2}}:\d\d|{_NUMBER}"
-_SPAN = rf"({_TIME}) ?(?:{_UNIT})? ?[-–—~～至到] ?({_TIME}) ?(?:{_UNIT}|(?<=:\d\d))"
-_BRACKETED_SPAN = rf"[(（\[【] ?{_SPAN} ?[)）\]】]"
-_TIME_MARK = lazy(rf"{_BRACKETED_SPAN}|第?{_SPAN}(?=[\s:：，,|])", re.I)
-_INLINE_MARK = lazy(rf"(?<=[.。;；!！])(?= ?(?:{_BRACKETED_SPAN}|{_SPAN}[:：]))", re.I)
+_BRACKETED_SPAN = rf"[(\[【] ?({SPAN}) ?[)\]】]"
+_TIME_MARK = lazy(rf"{_BRACKETED_SPAN}|({SPAN})(?=[\s:,|])")
+_INLINE_MARK = lazy(rf"(?<=[.。;!])(?= ?(?:{_BRACKETED_SPAN}|{SPAN}:))")
 _SENTENCE = lazy(r"[，。；：:;]|\.$|.{41}")
 
 
@@ -55,16 +53,14 @@ def shot_mark(line: str) -> Mark | None:
 
 
 def time_mark(line: str) -> Mark | None:
-    match = _TIME_MARK.match(undecorated(line))
-    if not match:
-        return None
-    start, end = map(_seconds, filter(None, match.groups()))
-    return Mark(start, end, is_shot=False) if start < end else None
+    match = _TIME_MARK.match(fold(undecorated(line))) if may_hold_span(line) else None
+    stamp = read_stamp(match[1] or match[2]) if match else None
+    return Mark(stamp.start or 0, stamp.end, is_shot=False) if stamp and stamp.end else None
 
 
 def split_at_time_marks(line: str) -> list[str]:
     """A prompt may run all its time marks into one paragraph. The pieces add up to `line`."""
-    cuts = [match.start() for match in _INLINE_MARK.finditer(line)]
+    cuts = [match.start() for match in _INLINE_MARK.finditer(fold(line))] if may_hold_span(line) else []
     return [line[start:end] for start, end in zip([0, *cuts], [*cuts, len(line)], strict=True)]
 
 
@@ -86,8 +82,3 @@ def canonical_rows(heading: str, rows: list[str], seconds: float | None, languag
         title, rows = "", [title, *rows]
     heading = say("script.heading", language, number=read_count(match[2]), title=title).rstrip()
     return [f"{heading} ({seconds:g}s)" if seconds else heading, *rows]
-
-
-def _seconds(time: str) -> float:
-    minutes, _, seconds = time.rpartition(":")
-    return 60 * int(minutes or 0) + float(seconds)

@@ -8,7 +8,7 @@ from shotcaller.domain.reply.events import Meta
 from shotcaller.domain.reply.headings import shot_mark
 from shotcaller.domain.reply.markers import SCRIPT
 from shotcaller.domain.reply.meta import is_meta, read_action, read_meta, read_seconds
-from shotcaller.domain.reply.words import is_key, text_under, tidy, values
+from shotcaller.domain.reply.words import flat, is_key, text_under, tidy, values
 
 _DEEPEST = 5
 
@@ -90,7 +90,7 @@ def _shot(number: int, item: object, language: Language) -> str:
     rows = [f"{heading} ({seconds:g}s)" if seconds else heading]
     for key, value in shot.items():
         if is_key(key, "visual", "description"):
-            rows.append(say("script.visual", language, text=_flat(value)))
+            rows.append(say("script.visual", language, text=flat(value)))
         elif is_key(key, "dialogue"):
             spoken = value if isinstance(value, list) else [value]
             rows += [
@@ -103,21 +103,11 @@ def _shot(number: int, item: object, language: Language) -> str:
 
 def _speech(line: object, language: Language) -> str:
     if not isinstance(line, dict):
-        return _flat(line)
+        return flat(line)
     speaker, words = text_under(line, "speaker"), text_under(line, "words")
-    return _field(speaker, words, language) if speaker and words else words or _flat(line)
+    return _field(speaker, words, language) if speaker and words else words or flat(line)
 
 
 def _field(label: str, value: object, language: Language) -> str:
-    text = _flat(value)
+    text = flat(value)
     return say("script.labelled", language, label=tidy(label), text=text) if text else ""
-
-
-def _flat(value: object, depth: int = 0) -> str:
-    if value is None or depth > _DEEPEST:
-        return ""
-    if isinstance(value, dict):
-        value = [f"{key}: {_flat(item, depth + 1)}" for key, item in value.items()]
-    if isinstance(value, list):
-        return "; ".join(_flat(item, depth + 1) for item in value)
-    return tidy(str(value))

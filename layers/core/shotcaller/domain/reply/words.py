@@ -7,6 +7,7 @@ from shotcaller import packs
 from shotcaller.domain.scripts.lazy import lazy
 
 _WORDS = packs.table("reply")
+_DEEPEST = 16
 _SEPARATORS = lazy(r"[\s_-]")
 
 PATTERNS: Mapping[str, Any] = _WORDS["patterns"]
@@ -35,3 +36,19 @@ def text_under(data: Mapping[str, object], role: str) -> str:
 def tidy(text: str) -> str:
     """JSON escapes can spell half of a surrogate pair, which could never be stored."""
     return text.encode(errors="ignore").decode().strip()
+
+
+def noted(data: Mapping[str, object], depth: int = 0) -> list[str]:
+    """A row of text for each member that says something."""
+    return [f"{tidy(key)}: {text}" for key, value in data.items() if (text := flat(value, depth + 1))]
+
+
+def flat(value: object, depth: int = 0) -> str:
+    """Any value as one row of text."""
+    if value is None or depth > _DEEPEST:
+        return ""
+    if isinstance(value, dict):
+        return ", ".join(noted(value, depth))
+    if isinstance(value, list):
+        return "; ".join(filter(None, (flat(item, depth + 1) for item in value)))
+    return tidy(str(value))

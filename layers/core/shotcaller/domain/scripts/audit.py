@@ -11,7 +11,7 @@ from shotcaller.domain.scripts.labels import role_of
 from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.model import Field, Script, Shot
 from shotcaller.domain.scripts.reading import Doubt, Variant
-from shotcaller.domain.scripts.stamps import COUNT, SPAN, TIME, Stamp, read_stamp
+from shotcaller.domain.scripts.stamps import COUNT, SPAN, TIME, Stamp, may_hold_span, read_stamp
 from shotcaller.domain.scripts.words import (
     QUOTATION,
     ends_sentence,
@@ -24,6 +24,7 @@ from shotcaller.domain.scripts.words import (
     rows_of,
     source,
     term,
+    unquoted,
 )
 
 # Each finding is looked for in the whole source. So many are warning enough, and keep the time linear.
@@ -36,12 +37,12 @@ _ABOUT_TIMES = frozenset(
     ("no_end", "unreadable_time", "overlap", "gap", "maybe_timeline", "times_differ", "sheet.shared_time")
 )
 
-_MAY_BE_SPAN = lazy(r"[\d秒s] ?(?:[-–—−~〜→至到]|to) ?第?\d")
 _SET_OFF_SPAN = lazy(rf"(?:^\W{{0,6}}|[(\[【|] ?)({SPAN})|(?<![\d:.])({SPAN}) ?[:|)\]】]")
 _HEADING = lazy(
     rf"(?:^|[。.!?;|] ?)\W{{0,6}}(?:(?:{source('shot')}|scene|场景) ?#?(?:{COUNT})"
     rf"|第(?:{COUNT})个?(?:镜头?|幕)|{source('unnumbered')}) ?[:(\]】|]"
 )
+_TIME = lazy(rf"(?<![\w.:]){TIME}")
 _TIMED_TITLE = lazy(rf"[^,。.;]{{1,20}}[(\[【]{TIME}[)\]】]")
 _CUE = lazy(
     rf"(?:^|[,。.;!?] ?)(?:{source('person')}(?: ?\(_*+\))?:|(?:旁白|口播|台词|画外音|vo) (?![a-z])) ?(?=\w)"
@@ -101,6 +102,7 @@ def _findings(variant: Variant, sums: list[str]) -> Iterator[_Finding]:
     for row in rows_of(script.notes):
         if any((span.start or 0) >= clock for span in _spans(row)):
             yield _Finding("maybe_shot", row)
+    yield from _unpictured(script.shots)
     yield from _swollen(script.shots)
 
 
@@ -109,7 +111,12 @@ def _untimed(shots: Sequence[Shot]) -> Iterator[_Finding]:
         yield from (_Finding("no_seconds", _opening(shot)) for shot in shots if not shot.seconds)
         return
     stated = (each.text for shot in shots for each in shot.fields if role_of(each.label) == "time")
-    for time in islice(filter(read_stamp, stated), 1):
+    within = (
+        [found[0] for shot in shots if (found := _TIME.search(unquoted(" ".join(_texts(shot)))))]
+        if len(shots) > 1
+        else []
+    )
+    for time in islice(filter(read_stamp, (*stated, *(within if len(within) == len(shots) else ()))), 1):
         yield _Finding("unreadable_time", time, {"time": excerpt(time)})
 
 
@@ -126,8 +133,8 @@ def _other_total(script: Script, sums: list[str]) -> Iterator[_Finding]:
 
 def _spans(row: str) -> list[Stamp]:
     """Those that are set off as a mark is, which "wait 3-5 seconds" is not."""
-    folded = fold(QUOTATION.sub("“”", row))
-    marks = (m[1] or m[2] for m in _SET_OFF_SPAN.finditer(folded)) if _MAY_BE_SPAN.search(folded) else ()
+    folded = unquoted(row)
+    marks = (m[1] or m[2] for m in _SET_OFF_SPAN.finditer(folded)) if may_hold_span(folded) else ()
     return [stamp for mark in marks if "分" not in mark and "min" not in mark and (stamp := read_stamp(mark))]
 
 
@@ -157,16 +164,15 @@ def _unheard(shot: Shot) -> Iterator[_Finding]:
     rows = _rows((shot.visual, *(each.text for each in fields)))
     cued = [each.text for each in fields if _is_cue(each, shot.visual)]
     cued += [row[cue.end() :] for row in rows if (cue := _CUE.search(masked(row)))]
-    plain = (row for row in rows if not QUOTATION.search(row))
-    cued += [row[cue.end() :].strip() for row in plain if (cue := term("says_plainly").search(masked(row)))]
     for text in islice((*cued, *(quote for row in rows for quote in _sentences_quoted(row))), _MOST_FINDINGS):
         if letters(text)[:8] not in said and not is_placeholder(text):
             yield _Finding("not_taken_as_speech", text)
 
 
 def _overheard(shot: Shot) -> Iterator[_Finding]:
-    sounds = (line.text for line in shot.lines if not line.speaker and names_sound(line.text))
-    return (_Finding("taken_as_speech", text) for text in sounds)
+    for line in shot.lines:
+        if (not line.speaker and names_sound(line.text)) or term("as_caption").fullmatch(fold(line.text)):
+            yield _Finding("taken_as_speech", line.text)
 
 
 def _may_hold_speech(label: str) -> bool:
@@ -190,6 +196,16 @@ def _sentences_quoted(row: str) -> Iterator[str]:
         around = f"{row[max(0, found.start() - _REACH) : found.start()]} {row[found.end() :][:12]}"
         if (long or ends_sentence(text)) and not has("shown", around):
             yield text
+
+
+def _unpictured(shots: Sequence[Shot]) -> Iterator[_Finding]:
+    """A talk has no picture at all, and a caption may be the whole of one."""
+    any_picture = any(shot.visual for shot in shots)
+    for shot in (shot for shot in shots if any(shot.texts) and not shot.visual):
+        roles = {role_of(each.label) for each in shot.fields}
+        if "other" in roles or (any_picture and "unspoken" not in roles):
+            yield _Finding("no_picture", _opening(shot))
+            return
 
 
 def _swollen(shots: Sequence[Shot]) -> Iterator[_Finding]:

@@ -12,7 +12,7 @@ from shotcaller.domain.language import Language, say
 from shotcaller.domain.scripts.model import Line, Script, Shot
 from shotcaller.domain.scripts.text import MOST_CHARACTERS, parse_script
 from shotcaller.domain.scripts.text.rows import read_rows
-from shotcaller.domain.scripts.words import ESCAPE, is_escaped, letters, rows_of
+from shotcaller.domain.scripts.words import ESCAPE, is_escaped, labelled, letters, rows_of
 
 __all__ = ["is_too_long", "parse_script", "render_fields", "render_line", "render_script", "render_shot"]
 
@@ -42,11 +42,11 @@ def render_shot(number: int, shot: Shot, language: Language) -> str:
 def render_fields(shot: Shot, language: Language) -> list[str]:
     """The rows of a shot that follow its picture, to be shown and not read back."""
     spoken = [say("script.dialogue", language, text=render_line(line, language)) for line in shot.lines]
-    return spoken + [_labelled(field.label, field.text, language) for field in shot.fields]
+    return spoken + [labelled(field.label, field.text, language) for field in shot.fields]
 
 
 def render_line(line: Line, language: Language) -> str:
-    return _labelled(line.speaker, line.text, language)
+    return labelled(line.speaker, line.text, language)
 
 
 def _blocks(script: Script, language: Language, first: int) -> list[str]:
@@ -114,7 +114,7 @@ def _shot(number: int, shot: Shot, language: Language, spelt: set[str]) -> str:
     seen = "" if spelt & {"visual", "quoted"} else shot.visual
     for line in shot.lines:
         if not _quotes(seen, line):
-            text = _labelled(line.speaker, _text(line.text, literal="lines" in spelt, wraps=False), language)
+            text = labelled(line.speaker, _text(line.text, literal="lines" in spelt, wraps=False), language)
             rows.append(say("script.dialogue", language, text=text))
     for field in shot.fields:
         text = _text(field.text, literal="fields" in spelt or not field.label, wraps=bool(shot.visual))
@@ -134,7 +134,3 @@ def _text(text: str, *, literal: bool, wraps: bool = True) -> str:
         for row in rest
     ]
     return "\n".join((ESCAPE + first if literal else first, *rest))
-
-
-def _labelled(label: str, text: str, language: Language) -> str:
-    return say("script.labelled", language, label=label, text=text) if label else text

@@ -2,10 +2,11 @@
 
 import re
 from functools import cache, lru_cache
+from string import digits
 from typing import Literal
 
 from shotcaller.domain.scripts.lazy import lazy
-from shotcaller.domain.scripts.words import ASIDE, fold, vocabulary
+from shotcaller.domain.scripts.words import ASIDE, ends_sentence, fold, term, vocabulary
 
 Role = Literal[
     "number", "title", "time", "start", "end", "visual", "dialogue", "speaker", "voice", "audio",
@@ -22,10 +23,12 @@ _PRECEDENCE: tuple[Role, ...] = (
     "visual", "dialogue", "voice", "audio", "time", "unspoken", "title", "action", "speaker", "other",
 )  # fmt: skip
 _COLON = lazy(
-    r"((?:[^:：，。,;；!?！？\"“”「」()（）]|[(（][^()（）:：]{0,30}[)）]){1,32}+)(?:：|(?<!\d):(?!//)|:(?!\d|//))"
+    r"((?:(?<![a-z]{4}\. )[^:：，。,;；!?！？\"“”「」(（【\[)）]|[(（][^()（）:：]{0,30}[)）]"
+    r"|[【\[][^【】\[\]:：]{0,30}[】\]]){1,32}+)(?:：|(?<!\d):(?!//)|:(?!\d|//))"
 )
 _BRACKETED = lazy(r"[【\[]([^【】\[\]:：]{1,24})[】\]] ?[:：]?")
-_ARROW = lazy(r"([^\W\d][\w -]{0,15}?) ?(?:→|->|=>|——| [–—] ) ?(?=\S)")
+_SPEAKER_MARK = lazy(r"[(（]([^()（）]{2,12})[)）] ?(?=[^\s:：])")
+_ARROW = lazy(r"([^\W\d][\w -]{0,15}?) ?(?:→|->|=>|——| [–—] |[|｜](?!.*[|｜])) ?(?=\S)")
 
 
 def role_of(label: str) -> Role | None:
@@ -33,10 +36,17 @@ def role_of(label: str) -> Role | None:
     return _role(label) if len(label) <= _LONGEST else None
 
 
+def role_in(row: str) -> Role | None:
+    """That of the row's label."""
+    return role_of(split_label(row)[0])
+
+
 def split_label(row: str) -> tuple[str, str]:
-    """The label and the text of `画面：…` or `【画面】…`. The label is empty where the row has none."""
+    """The label, if it has one, and the text of `画面：…`, `【画面】…`, `(VO) …` or `Visual → …`."""
+    if (mark := _SPEAKER_MARK.match(row)) and _is_speaker(mark[1], row):
+        return mark[1], row[mark.end() :]
     match = _BRACKETED.match(row)
-    if not (match and (role_of(match[1]) or is_film_wide(match[1]) or match[0].endswith((":", "：")))):
+    if not (match and (_is_known(match[1]) or match[0].endswith((":", "：")))):
         arrow = _ARROW.match(row)
         # "End card – Pack shot" is a title and its picture.
         roles = ("visual", *SPEECH) if arrow and " " in arrow[1] else ("visual", "unspoken", *SPEECH)
@@ -44,6 +54,19 @@ def split_label(row: str) -> tuple[str, str]:
     if not match or not any(map(str.isalnum, ASIDE.sub("", match[1]))):
         return "", row
     return match[1].strip(), row[match.end() :].strip()
+
+
+def _is_speaker(name: str, row: str) -> bool:
+    return role_of(name) == "voice" or (ends_sentence(row) and bool(term("person").fullmatch(fold(name))))
+
+
+def _is_known(label: str) -> bool:
+    return bool(role_of(label) or is_film_wide(label) or role_of(label.rstrip(digits)) in SPEECH)
+
+
+def is_unspoken_mark(aside: str) -> bool:
+    """（字幕） or [SFX], and not （字幕+旁白）."""
+    return role_of(aside[1:-1]) == "unspoken"
 
 
 def is_film_wide(label: str) -> bool:
@@ -55,7 +78,10 @@ def is_film_wide(label: str) -> bool:
 @lru_cache(maxsize=1024)
 def _role(label: str) -> Role | None:
     name = fold(label)
-    name = ASIDE.sub("", name) if _key(ASIDE.sub("", name)) else name
+    if ASIDE.search(name) and _key(bare := ASIDE.sub("", name)):
+        # 文案（字幕） is a caption.
+        shown = _role(bare) == "dialogue" and any(map(is_unspoken_mark, ASIDE.findall(name)))
+        return "unspoken" if shown else _role(bare)
     # The stroke in V/O joins nothing.
     if whole := _labels()[0].get(_key(name)):
         return whole

@@ -28,6 +28,11 @@ class Shot:
     lines: tuple[Line, ...] = ()
     fields: tuple[Field, ...] = ()
 
+    @property
+    def texts(self) -> tuple[str, ...]:
+        """All its words, without speakers and labels."""
+        return (self.title, self.visual, *(line.text for line in self.lines), *(f.text for f in self.fields))
+
 
 @dataclass(frozen=True, slots=True)
 class Script:

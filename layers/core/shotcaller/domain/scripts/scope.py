@@ -144,8 +144,7 @@ def confined(before: Script, after: Script, shots: frozenset[int]) -> tuple[Scri
 
 
 def _bag(shot: Shot) -> Bag:
-    texts = (*(line.text for line in shot.lines), *(field.text for field in shot.fields))
-    return bag(" ".join((shot.title, shot.visual, *texts)))
+    return bag(" ".join(shot.texts))
 
 
 def _alike(

@@ -25,6 +25,7 @@ _ABOUT = r"(?:大?约|大概|接着|然后|最后|结尾|接下来|随后|中间
 # For finding times in folded text. These need a unit or a colon, which a bare cell does not.
 SPAN = rf"第?(?:{_MEASURED}{_TO}(?:{_MEASURED}|{_NUMBER}|结束|结尾|end)|{_NUMBER}{_TO}{_MEASURED})"
 TIME = rf"(?:{SPAN}|(?:第|{_OPENING}|{_ABOUT} ?)?{_MEASURED}(?:左右)?)"
+BARE_SPAN = r"\d{1,3}(?:\.\d{1,3})? ?[-–—~] ?\d{1,3}(?:\.\d{1,3})?"
 
 _VALUE = rf"{_MEASURED}|{_NUMBER}"
 _STAMP = lazy(
@@ -33,6 +34,7 @@ _STAMP = lazy(
     rf"(?: ?[(,/] ?共?{_ABOUT}? ?(?P<length>{_MEASURED})\)?)?"
 )
 _MINUTES = lazy(rf"({_NUMBER}) ?{_MINUTE} ?({_NUMBER})?")
+_MAY_BE_SPAN = lazy(r"[\d秒s] ?(?:[-–—−~〜→至到]|to) ?第?\d")
 _LONGEST = 80
 _FRAMES_A_SECOND = 25
 
@@ -70,9 +72,16 @@ def read_stamp(text: str, label: str = "") -> Stamp | None:
     return Stamp(length=first, placed=placed)
 
 
+def may_hold_span(text: str) -> bool:
+    """A cheap test, which saves compiling a pattern with `SPAN` in it: each takes 10 to 30 ms."""
+    return _MAY_BE_SPAN.search(fold(text)) is not None
+
+
 def read_count(written: str) -> int:
     if written.isdecimal():
         return int(written)
+    if "①" <= written <= "⑳":
+        return ord(written) - ord("①") + 1
     tens, ten, units = written.rpartition("十")
     return (10 * (_DIGITS.find(tens) + 1) if ten else 0) + (_DIGITS.find(units) + 1 if units else 0)
 

@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any
 
 from shotcaller import packs
+from shotcaller.domain.language import Language, say
 from shotcaller.domain.routing import lexicon
 from shotcaller.domain.scripts.lazy import lazy
 
@@ -79,11 +80,22 @@ def is_placeholder(text: str) -> bool:
     return word in vocabulary()["silence"] or not word.strip("-—–_/\\×")
 
 
+def unquoted(text: str) -> str:
+    """Folded, with the inside of quotations blanked in place."""
+    return fold(QUOTATION.sub(_blanked, text))
+
+
 def masked(text: str) -> str:
-    """Folded, with the inside of quotations and brackets blanked in place."""
-    for pattern in (QUOTATION, ASIDE):
-        text = pattern.sub(lambda found: found[0][0] + "_" * (len(found[0]) - 2) + found[0][-1], text)
-    return fold(text)
+    """The same, with the inside of brackets blanked too."""
+    return ASIDE.sub(_blanked, unquoted(text))
+
+
+def _blanked(found: re.Match[str]) -> str:
+    return found[0][0] + "_" * (len(found[0]) - 2) + found[0][-1]
+
+
+def labelled(label: str, text: str, language: Language) -> str:
+    return say("script.labelled", language, label=label, text=text) if label else text
 
 
 def excerpt(text: str) -> str:

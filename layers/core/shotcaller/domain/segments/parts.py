@@ -1,16 +1,18 @@
 """A timed script, divided among segments."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import accumulate, pairwise
 
 from shotcaller.domain.catalogue import Model
 from shotcaller.domain.language import Language, say
-from shotcaller.domain.scripts.model import Field, Script, Shot
+from shotcaller.domain.scripts.model import Field, Line, Script, Shot
+from shotcaller.domain.scripts.phrasing import share_lines
 from shotcaller.domain.segments.cuts import SECOND, best_cuts
-from shotcaller.domain.segments.speech import share_lines, without_lines
+
+_OPENING_QUOTES = "\"“「『'‘"
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,9 +48,17 @@ def _pieces(shot: Shot, edges: list[int], language: Language) -> Iterator[Shot]:
     if len(seconds) == 1:
         yield shot
         return
-    visual = without_lines(shot.visual, shot.lines)
+    visual = _without_lines(shot.visual, shot.lines)
     for number, (length, lines) in enumerate(zip(seconds, share_lines(shot.lines, seconds), strict=True), 1):
         which = direction(say("segment.piece", language, number=number, count=len(seconds)), language)
         yield replace(
             shot, seconds=float(length), visual=visual, lines=tuple(lines), fields=(*shot.fields, which)
         )
+
+
+def _without_lines(visual: str, lines: Sequence[Line]) -> str:
+    """Every piece shows the same picture, so speech that the picture quotes would be said in each."""
+    for line in sorted(lines, key=lambda line: -len(line.text)):
+        for quote in _OPENING_QUOTES if line.text else "":
+            visual = visual.replace(quote + line.text, f"{quote}…")
+    return visual

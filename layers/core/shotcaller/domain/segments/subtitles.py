@@ -8,9 +8,9 @@ from shotcaller.domain.plans import Plan
 from shotcaller.domain.scripts.export.subtitles import as_srt
 from shotcaller.domain.scripts.model import Line, Script, Shot
 from shotcaller.domain.scripts.pace import speaking_seconds
+from shotcaller.domain.scripts.phrasing import in_phrases
 from shotcaller.domain.segments.cuts import SECOND
 from shotcaller.domain.segments.film import Placed
-from shotcaller.domain.segments.speech import in_phrases
 
 # Seconds of speech that two rows of text hold, and the least weight of a line that is only a direction.
 _LONGEST_CUE = 5

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from shotcaller.domain.scripts.assembly.names import is_person, name_of
-from shotcaller.domain.scripts.labels import SPEECH, Role, role_of, split_label
+from shotcaller.domain.scripts.labels import SPEECH, Role, role_in, role_of
 from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.words import QUOTATION, letters, masked, term
 
@@ -14,6 +14,8 @@ ANYWHERE: tuple[Role, ...] = ("visual", "time", "unspoken", *SPEECH)
 _LABEL_END = lazy(r":(?!//)|[】\]]")
 _BOUNDARY = lazy(r"[;|。.!?,、/ ”\"」)【\[]")
 _LABEL = lazy(r" *+[^\W_][\w /-]*+(?:\(_*+\))?")
+_ASIDE_AFTER_STOP = lazy(r"(?<=[。.!?]) ?\((_++)\)(?= ?[^\s:])")
+_TRAILING = lazy(r"(?:[;；|｜,，、/ →➡\ufe0f]|(?<= )[—–-]){1,8}\Z")
 _LONGEST_LABEL = 28
 
 
@@ -29,7 +31,13 @@ def fields_in(row: str) -> list[str]:
             ):
                 cuts.append(boundary.start() if bracketed else boundary.end())
                 break
-    earlier = [row[start:end].strip().rstrip(";；|｜,，、/ ") for start, end in pairwise(cuts)]
+    marks = (
+        found
+        for found in _ASIDE_AFTER_STOP.finditer(hidden)
+        if role_of(row[slice(*found.span(1))]) == "voice"
+    )
+    cuts = sorted({*cuts, *(found.start() for found in marks)})
+    earlier = [_TRAILING.sub("", row[start:end].strip()) for start, end in pairwise(cuts)]
     return [part for part in (*earlier, row[cuts[-1] :].strip()) if part]
 
 
@@ -46,7 +54,8 @@ def _opens(row: str, boundary: re.Match[str], end: re.Match[str]) -> bool:
     role = role_of(label)
     if mark in ";|":
         return role is not None or is_person(label)
-    is_name = mark in "。!?, " and not label.isascii() and term("person").fullmatch(name_of(label))
+    opens_name = mark in ".!?" and label[:1].isupper() if label.isascii() else mark in "。!?, "
+    is_name = opens_name and term("person").fullmatch(name_of(label))
     if not (role in ANYWHERE or is_name) or _sentence_goes_on(row, end.end()):
         return False
     if mark not in " /、.":
@@ -54,11 +63,11 @@ def _opens(row: str, boundary: re.Match[str], end: re.Match[str]) -> bool:
     before = hidden[max(0, boundary.start() - _LONGEST_LABEL) : boundary.start()]
     word = _BOUNDARY.split(before)[-1]
     in_sentence = word[-1:].isascii() and word[-1:].isalpha() and label[:1].islower()
-    return not (in_sentence or (word and role_of(word + mark + label)))
+    return not (in_sentence or (_TRAILING.sub("", f" {word}") and role_of(word + mark + label)))
 
 
 def _sentence_goes_on(row: str, at: int) -> bool:
     """Prose that quotes its speech, and goes on after it, stays one sentence."""
     said = QUOTATION.match(row, at + (row[at : at + 1] == " "))
     after = row[said.end() : said.end() + 2 * _LONGEST_LABEL].lstrip(" ,，。.;；|") if said else ""
-    return bool(letters(after)) and not after.startswith(("(", "（")) and not role_of(split_label(after)[0])
+    return bool(letters(after)) and not after.startswith(("(", "（")) and not role_in(after)

@@ -12,9 +12,11 @@ _PERSON = lazy(
 )
 # A voice from off screen, or "Coach Dan".
 _MARKED = lazy(
-    rf"(?i:[(（](?:v\.?o\b|o\.?s\b|off\b|画外|旁白))|^(?i:{source('person')}|dr|mrs?|ms)\.? [A-Z][a-z]+$"
+    rf"(?i:[(（](?:v\.?o\b|o\.?s\b|off\b|画外|旁白|配音|口播))"
+    rf"|^(?i:{source('person')}|dr|mrs?|ms)\.? [A-Z][a-z]+$"
 )
 _CAST_ENTRY = lazy(r"[,，、;；/]| and |和")
+_SEVERAL = lazy(r"[,，、/和&\n]| and ")
 _CAST_NAME = lazy(r"[(（:：—–]| - ")
 
 
@@ -33,6 +35,10 @@ def may_be_name(label: str) -> bool:
     if is_person(label) and len(name) < 2:
         return True
     return is_short(label) and any(map(str.isalpha, name)) and not has("no_name", name)
+
+
+def is_one_name(text: str) -> bool:
+    return may_be_name(text) and not _SEVERAL.search(text)
 
 
 def is_like_name(label: str) -> bool:

@@ -7,7 +7,7 @@ from typing import Literal
 from shotcaller.domain.language import HAN
 from shotcaller.domain.scripts.assembly.inline import ANYWHERE, fields_in
 from shotcaller.domain.scripts.assembly.names import is_person, is_short, name_of
-from shotcaller.domain.scripts.labels import SPEECH, Role, role_of, split_label
+from shotcaller.domain.scripts.labels import SPEECH, Role, is_unspoken_mark, role_in, role_of, split_label
 from shotcaller.domain.scripts.model import Field
 from shotcaller.domain.scripts.reading import RawShot
 from shotcaller.domain.scripts.words import (
@@ -49,11 +49,6 @@ class Piece:
 
 def pieces_of(shot: RawShot) -> list[Piece]:
     return [piece for cell in shot.cells for piece in _of_cell(cell, shot.row)]
-
-
-def is_unspoken_mark(aside: str) -> bool:
-    """（字幕） or [SFX], and not （字幕+旁白）."""
-    return role_of(aside[1:-1]) == "unspoken"
 
 
 def _of_cell(cell: Field, row: int) -> Iterator[Piece]:
@@ -105,15 +100,14 @@ def _escaped(text: str, row: int) -> Piece:
 
 
 def _labelled(part: str, row: int) -> Piece:
-    wrapped = ASIDE.fullmatch(part) and role_of(split_label(part[1:-1])[0]) in ANYWHERE
+    wrapped = ASIDE.fullmatch(part) and role_in(part[1:-1]) in ANYWHERE
     label, text = split_label(part[1:-1].strip() if wrapped else part)
     if not label and (mark := ASIDE.match(part)) and is_unspoken_mark(mark[0]) and not has("sound", mark[0]):
         label, text = (mark[0][1:-1], rest) if (rest := part[mark.end() :].lstrip(":： ")) else ("", part)
     if label and not term("framing").fullmatch(name_of(label)):
         if role := role_of(label):
-            # `On screen: "…"` and 文案（字幕） are captions.
+            # `On screen: "…"` is a caption.
             shown = role == "visual" and has("shown", label) and is_quoted(text)
-            shown |= role == "dialogue" and any(map(is_unspoken_mark, ASIDE.findall(label)))
             return Piece("unspoken" if shown else role, label, text, row, part)
         if is_person(label) or (is_short(label) and not _introduces_speech(label, text)):
             return Piece("bare", label, text, row, part)

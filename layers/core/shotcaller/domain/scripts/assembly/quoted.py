@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from shotcaller.domain.language import HAN
 from shotcaller.domain.scripts.assembly.names import is_like_name, is_person, name_of
+from shotcaller.domain.scripts.assembly.speech import names_sound
 from shotcaller.domain.scripts.labels import role_of, split_label
 from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.model import Line
@@ -27,13 +28,14 @@ _SENTENCE_BREAK = lazy(r"[。!?;]|(?<!v\.o)(?<!mr)(?<!dr)\.(?= )")
 # What may stand between the verb and the words.
 _AFTER_VERB = lazy(
     r"[着了道]?(?:一?[句声])?[ ,:–—-]*|[^,:]{0,12}:\s*|(?: [a-z' -]{1,40}|,[a-z ]{1,20})[,:] *"
+    r"| (?:[a-z]{1,16}ly|(?:to|at|into) [a-z ]{1,16}) "
 )
 _SAID_AFTER = lazy(
     rf"[ ,—-]{{0,3}}[^,。.!?;:]{{0,24}}?(?<![a-z]){source('says')}(?![a-z])[^:“\"]{{0,24}}?(?:[,。.;]|$)"
 )
-_SHOWN_SAYS = lazy(rf"(?<![a-z]){source('shown')}(?: on [a-z ]{{1,24}}?)?(?: that| which|上)? ?$")
+_SHOWN_SAYS = lazy(rf"(?<![a-z])(?:{source('shown')}(?: on [a-z ]{{1,24}}?|上)?|that|which) ?$")
 _UNQUOTED = lazy(
-    rf"(?<![a-z])(?:{source('says')}(?: ?\(_*+\))?: ?"
+    rf"(?<![a-z])(?:{source('says')}(?: ?\(_*+\)|, [a-z]{{1,16}}ly)?: ?"
     r"|(?:vo|voice[ -]?over|narrator) [-–—] |(?:旁白|口播)——)(?![“\"「'‘ ])"
 )
 _UNSAID = lazy(rf"{source('unsaid')}{source('says')}[ :]?$")
@@ -47,7 +49,7 @@ _CUE = lazy(
 _TAG = lazy(r" (?:s?he|it|they|the [a-z]{1,16}|[A-Z][a-z]{1,16}) [a-z]{1,16}(?:s|ed)\b")
 # "… Mia says" and "Mia grins and says".
 _PROPER = lazy(
-    r"(?<![A-Za-z])(?!(?:The|An?|Then|She|He|They|It|In|On|At|As|With|And)\b)([A-Z][a-z]+)"
+    r"(?<![A-Za-z])(?!(?:The|An?|Male|Female|Then|She|He|They|It|In|On|At|As|With|And)\b)([A-Z][a-z]+)"
     r" (?:[a-z]+s(?: (?!as |while |s?he )[a-z]+){0,4} and )?$"
 )
 
@@ -141,18 +143,24 @@ def _without_cue(text: str, lead: str, speakers: Set[str]) -> Quote:
 
 
 def _unquoted(prose: str, speakers: Set[str]) -> Iterator[Quote]:
-    """`她说：真好用` and `（旁白：真好用）`."""
+    """`（旁白：真好用）`, `她说：真好用` and, never surely, `她喊，完了`."""
     for aside in ASIDE.finditer(prose):
         label, text = split_label(aside[0][1:-1])
-        role = role_of(label)
-        if role in ("voice", "dialogue") and not is_placeholder(text) and not QUOTATION.search(text):
+        role = role_of(label) or ("voice" if is_person(label) and aside[0][0] == "【" else None)
+        if role in ("voice", "dialogue") and not (
+            is_placeholder(text) or names_sound(text) or QUOTATION.search(text)
+        ):
             yield Quote(Line(label if role == "voice" else "", text))
     hidden = masked(prose)
-    if verb := _UNQUOTED.search(hidden):
-        lead, text = _last_sentence(prose[: verb.start()][-_REACH:]), prose[verb.end() :].strip()
+    marked = _UNQUOTED.search(hidden)
+    if verb := marked or term("says_plainly").search(hidden):
+        ends = [stop.end() for stop in _SENTENCE_BREAK.finditer(hidden.rstrip("。!?. "), verb.end())]
+        end = next(
+            (at for at in ends if term("goes_on").match(hidden[at : at + _REACH].lstrip())), len(prose)
+        )
+        lead, text = _last_sentence(prose[: verb.start()][-_REACH:]), prose[verb.end() : end].strip()
         if not is_placeholder(text) and not QUOTATION.search(text) and not _SHOWN_SAYS.search(fold(lead)):
-            several = _SENTENCE_BREAK.search(hidden[verb.end() :].rstrip("。!?. ")) is not None
-            yield Quote(Line(_named(lead, speakers), text), sure=not several)
+            yield Quote(Line(_named(lead, speakers), text), sure=bool(marked) and not ends)
 
 
 def _speaker(clause: str, verb: re.Match[str], speakers: Set[str]) -> str:

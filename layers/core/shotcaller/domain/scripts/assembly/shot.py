@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from shotcaller.domain.scripts.assembly.names import is_like_name, may_be_name, name_of
+from shotcaller.domain.scripts.assembly.names import is_like_name, is_one_name, name_of
 from shotcaller.domain.scripts.assembly.pieces import Piece
 from shotcaller.domain.scripts.assembly.quoted import quotes_in
 from shotcaller.domain.scripts.assembly.speakers import Speakers
@@ -16,14 +16,15 @@ from shotcaller.domain.scripts.words import (
     QUOTATION,
     ends_sentence,
     excerpt,
+    fold,
     has,
     is_placeholder,
     is_quoted,
     letters,
+    term,
 )
 
 _THIRD_PERSON = lazy(r"[她他△▲]|(?:She|He|They) ")
-_SEVERAL = lazy(r"[,，、/和&\n]")
 
 
 @dataclass(slots=True)
@@ -70,7 +71,7 @@ class ShotBuilder:
         """Speech that is both quoted in the picture and written out as a line is said once."""
         written = "".join(letters(line.text) for line in self._lines if not line.quoted)
         said = [line for line in self._lines if not line.quoted or letters(line.text) not in written]
-        lines, fields = [Line(line.label, line.text) for line in said], self._fields
+        lines, fields = [Line(line.label, self._words_of(line)) for line in said], self._fields
         cast = [entry for entry in fields if entry.names_speaker]
         if len(cast) == 1 and {line.speaker for line in lines} in ({""}, {cast[0].text}):
             lines = [replace(line, speaker=cast[0].text) for line in lines]
@@ -78,6 +79,11 @@ class ShotBuilder:
         kept = tuple(Field(entry.label, entry.text) for entry in fields)
         doubts = self._doubts + [line.doubt for line in said if line.doubt]
         return Shot(self._title, None, self._visual.text, tuple(lines), kept), doubts
+
+    def _words_of(self, line: _Entry) -> str:
+        """同字幕 stands for the caption's."""
+        captions = (each.text.strip('“”"') for each in self._fields if has("caption", each.label))
+        return next(captions, line.text) if term("as_caption").fullmatch(fold(line.text)) else line.text
 
     def _literal(self, piece: Piece) -> None:
         if piece.role == "visual":
@@ -158,9 +164,8 @@ class ShotBuilder:
 
     def _field(self, piece: Piece) -> None:
         self._keep(Field(piece.label, piece.text))
-        one_name = may_be_name(piece.text) and not _SEVERAL.search(piece.text)
-        self._last.names_speaker = piece.role == "speaker" and one_name
-        if piece.role in ("action", "audio", "bare"):
+        self._last.names_speaker = piece.role == "speaker" and is_one_name(piece.text)
+        if piece.role in ("action", "number", "audio", "bare"):
             self._listen(piece.source if piece.role == "bare" else piece.text, piece.row)
 
     def _keep(self, part: Line | Field) -> None:

@@ -26,6 +26,8 @@ from shotcaller.domain.scripts.words import (
 
 _NEXT_SPEAKER = lazy(r"(?<=[。.!?…;/”\"」 ])([^\W_]{1,10}+(?: ?\(_*+\))?):(?!\d|//)")
 _OPENING = lazy(r"[【\[]([^【】\[\]]{1,12})[】\]]|([^“\"「]{1,12})(?=[“\"「])")
+_DASHES = "-–—"
+_LAST_SENTENCE = lazy(r"(?<=[。.!！?？]) ?+(\w[^。.!！?？]{1,30}+[。.]?)\Z")
 _HONORIFIC = lazy(r"\b(?:mrs?|ms|dr|prof)\. ?$", re.IGNORECASE)
 _ITALIC = lazy(r"\*[^*\"“]++\*")
 _EITHER = lazy(r"(?<!\b[Vv])/|[+＋&、]")
@@ -72,8 +74,9 @@ def audio_is_speech(text: str, speakers: Set[str]) -> tuple[bool, bool]:
     personal, sound = has("personal", text), has("sound", text)
     if QUOTATION.search(text) or (sound and not personal):
         return False, True
+    describes = text[:1].islower() or term("subject").match(fold(text))
     is_sentence = ends_sentence(text) and (len(text.split()) > 2 or len(HAN.findall(text)) > 5)
-    return personal or is_sentence, personal and not sound
+    return personal or (is_sentence and not describes), personal and not sound
 
 
 def names_sound(text: str) -> bool:
@@ -97,9 +100,10 @@ def _turn(text: str, speakers: Set[str], named_only: bool) -> Line:
     ):
         return Line(label, words)
     opening = _OPENING.match(text)
-    if opening and _is_known(name := (opening[1] or opening[2]).strip(), speakers):
-        words = text[opening.end() :].strip()
-        if opening[1] or is_quoted(words):
+    if opening:
+        name, words = (opening[1] or opening[2]).strip(), text[opening.end() :].strip()
+        dashed = name.endswith(tuple(_DASHES)) and is_like_name(name := name.rstrip(f"{_DASHES} "))
+        if (dashed or _is_known(name, speakers)) and (opening[1] or is_quoted(words)):
             return Line(name, words)
     return Line("", text)
 
@@ -126,12 +130,12 @@ def _spoken(speaker: str, written: str) -> Iterator[Line | Field]:
     text = ASIDE.sub(lambda aside: _set_aside(aside[0], fields), written).strip()
     text, sound = _without_sound(text)
     fields += [_direction(sound)] if sound else []
-    is_character = bool(speaker) and role_of(speaker) is None
+    is_character, bare = bool(speaker) and role_of(speaker) is None, ASIDE.sub("", text)
     # A character can say "None."
     if is_placeholder(text) and not (is_character and ends_sentence(text) and letters(text)):
         if is_character:
             yield _direction(f"{speaker} {text}".strip())
-    elif letters(text) and not letters(ASIDE.sub("", text)):
+    elif letters(text) and (not letters(bare) or (is_placeholder(bare) and not is_character)):
         yield _direction(speaker + text)
     elif _ITALIC.fullmatch(text) and has("sound", text) and not speaker:
         yield _direction(text.strip("*"))
@@ -143,11 +147,15 @@ def _spoken(speaker: str, written: str) -> Iterator[Line | Field]:
 
 
 def _without_sound(text: str) -> tuple[str, str]:
-    """Of `"Hello." + upbeat music`."""
+    """Of `"Hello." + upbeat music` and of `Hello. MUSIC UNDER`."""
+    if (last := _LAST_SENTENCE.search(text)) and term("only_sound").fullmatch(fold(last[1])):
+        return text[: last.start()], last[1]
     said = QUOTATION.match(text)
     after = text[said.end() :].lstrip(" +＋,，;；/") if said else ""
-    closed = said and (not said[0][-2].isalnum() or text[said.end() :].lstrip()[:1] in "+＋/")
-    return (said[0], after) if said and closed and names_sound(after) else (text, "")
+    joint = text[said.end() :].lstrip()[:1] if said else ""
+    added = joint in ("+", "＋") and not QUOTATION.search(after)
+    closed = said and (not said[0][-2].isalnum() or joint == "/")
+    return (said[0], after) if said and (added or (closed and names_sound(after))) else (text, "")
 
 
 def _set_aside(aside: str, fields: list[Field]) -> str:

@@ -2,10 +2,11 @@
 
 import math
 
-from shotcaller.domain.language import Language, say
+from shotcaller.domain.language import Language
 from shotcaller.domain.scripts.model import Line, Script, Shot
 from shotcaller.domain.scripts.pace import spoken_in
 from shotcaller.domain.scripts.timing import UNSTATED_SECONDS
+from shotcaller.domain.scripts.words import labelled
 
 
 def as_srt(script: Script, language: Language) -> str:
@@ -25,8 +26,7 @@ def _seconds(shot: Shot) -> float:
 
 def _row(line: Line, language: Language) -> str:
     """A blank line would end the cue, and an arrow begin another."""
-    row = say("script.labelled", language, label=line.speaker, text=line.text) if line.speaker else line.text
-    return " ".join(row.split()).replace("-->", "→")
+    return " ".join(labelled(line.speaker, line.text, language).split()).replace("-->", "→")
 
 
 def _clock(milliseconds: int) -> str:

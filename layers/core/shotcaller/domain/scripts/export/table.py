@@ -13,6 +13,7 @@ from shotcaller.domain.scripts.reading import Variant
 from shotcaller.domain.scripts.tables.grid import defused
 from shotcaller.domain.scripts.tables.sheet import Cell, Sheet
 from shotcaller.domain.scripts.tables.table import read_rows
+from shotcaller.domain.scripts.words import labelled
 
 _ALWAYS = ("number", "title", "seconds", "visual", "dialogue")
 _MOST_FIELD_COLUMNS = 12
@@ -71,18 +72,17 @@ def _rows(variants: Sequence[Variant], language: Language) -> list[list[Cell]]:
 
 
 def _record(number: int, shot: Shot, labels: list[str], language: Language) -> dict[str | int, Cell]:
-    def labelled(label: str, text: str) -> str:
-        return say("script.labelled", language, label=label, text=text) if label else text
-
     places = _places(shot, labels)
     return {
         "number": number,
         "title": shot.title,
         "seconds": shot.seconds or "",
         "visual": shot.visual,
-        "dialogue": "\n".join(labelled(line.speaker, line.text) for line in shot.lines),
+        "dialogue": "\n".join(labelled(line.speaker, line.text, language) for line in shot.lines),
         **{at: field.text for at, field in zip(places, shot.fields, strict=False)},
-        "more": "\n".join(labelled(field.label, field.text) for field in shot.fields[len(places) :]),
+        "more": "\n".join(
+            labelled(field.label, field.text, language) for field in shot.fields[len(places) :]
+        ),
     }
 
 

@@ -12,7 +12,7 @@ from shotcaller.domain.scripts.assembly.names import may_be_name
 from shotcaller.domain.scripts.labels import role_of
 from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.model import Field, Line, Shot
-from shotcaller.domain.scripts.pointing.marks import LABEL, TIME, name_of
+from shotcaller.domain.scripts.pointing.marks import LABEL, TIME, key_of
 
 _OPENING = lazy(r"[{\[]")
 _MOST_VALUES = 8
@@ -97,7 +97,7 @@ def _lines(value: object, speaker: str) -> Iterator[Line]:
         if label and role_of(label[1]) == "dialogue":
             row = row[label.end() :]
             label = LABEL.match(fold(row))
-        if label and (name_of(speaker) == name_of(label[1]) if speaker else may_be_name(label[1])):
+        if label and (key_of(speaker) == key_of(label[1]) if speaker else may_be_name(label[1])):
             yield Line(row[: label.end(1)].strip(), row[label.end() :].strip())
         else:
             yield Line(speaker, row)

@@ -10,11 +10,11 @@ from shotcaller.domain.scripts.model import LONGEST_SHOT, Field, Line, Script, S
 from shotcaller.domain.scripts.pointing.answer import Pointers
 from shotcaller.domain.scripts.pointing.bounds import Stretch, stretches
 from shotcaller.domain.scripts.pointing.locating import Labelled, Located, locate
-from shotcaller.domain.scripts.pointing.marks import LABEL, QUOTATION, SHOT_MARK, name_of
+from shotcaller.domain.scripts.pointing.marks import LABEL, SHOT_MARK, key_of
 from shotcaller.domain.scripts.pointing.seconds import Timing, timings
 from shotcaller.domain.scripts.pointing.source import Source
 from shotcaller.domain.scripts.reading import Doubt, Variant
-from shotcaller.domain.scripts.words import excerpt, has, is_placeholder
+from shotcaller.domain.scripts.words import QUOTATION, excerpt, has, is_placeholder
 
 _CELL_END = lazy(rf"[\n\r|\t]|<br ?/?>|;(?= ?(?P<label>{LABEL.pattern}))")
 _LEADING = lazy(r"(?:[\s*>:,;、。!?)\]】”」]|[-–—#.\"]++(?!\w)|[(\[【]\s{0,2}(?=$))*+")
@@ -51,7 +51,7 @@ def assemble(text: str, answers: Sequence[tuple[range, Pointers | None]]) -> Ass
         return None
     parts = stretches(source, located, unread, notes)
     timed, doubts = timings(source, parts)
-    speakers = {name_of(source.cut(line.label)) for shot in located for line in shot.lines} - {""}
+    speakers = {key_of(source.cut(line.label)) for shot in located for line in shot.lines} - {""}
     built = [_Builder(source, part, speakers, each) for part, each in zip(parts, timed, strict=True)]
     outside = [range(parts[0].span.start), range(parts[-1].span.stop, len(text))]
     doubts += [Doubt("pointing.unread", source.row(chunk)) for chunk in unread]
@@ -120,7 +120,7 @@ class _Builder:
         source = self._source
         if mark := SHOT_MARK.search(source.folded, stretch.start, stretch.stop):
             source.take(
-                range(*mark.span()) if not name_of(source.text[stretch.start : mark.start()]) else range(0)
+                range(*mark.span()) if not key_of(source.text[stretch.start : mark.start()]) else range(0)
             )
         if time:
             label = source.label_before(time.start)
@@ -151,7 +151,7 @@ class _Builder:
         match = LABEL.match(source.folded, span.start, cell.stop)
         label = source.trimmed(range(*match.span(1)), " *") if match else range(0)
         rest = range(match.end(), cell.stop) if match else span
-        name, own = name_of(source.cut(label)), role_of(source.cut(label))
+        name, own = key_of(source.cut(label)), role_of(source.cut(label))
         if own in ("visual", "dialogue") and role is None:
             self._place(rest, own)
         elif not _says_something(source.cut(span)) or self._is_scaffolding(span, role):

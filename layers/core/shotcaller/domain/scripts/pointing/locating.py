@@ -10,7 +10,7 @@ from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.likeness import words
 from shotcaller.domain.scripts.model import Line, Shot
 from shotcaller.domain.scripts.pointing.answer import Pointers
-from shotcaller.domain.scripts.pointing.marks import HEADING, TIME, name_of
+from shotcaller.domain.scripts.pointing.marks import HEADING, TIME, key_of
 from shotcaller.domain.scripts.pointing.source import Source
 from shotcaller.domain.scripts.words import has
 
@@ -52,7 +52,7 @@ def locate(source: Source, chunk: range, pointers: Pointers) -> tuple[list[Locat
     placed = _placed(source, chunk, pointers.shots)
     landmarks = [at for _, marks in placed for at in marks]
     notes = _notes(source, chunk, pointers.notes, landmarks)
-    speakers = {name_of(line.speaker) for shot in pointers.shots for line in shot.lines} - {""}
+    speakers = {key_of(line.speaker) for shot in pointers.shots for line in shot.lines} - {""}
     located: list[Located] = []
     cursor, invented = chunk.start, False
     for nth, (shot, own) in enumerate(placed):
@@ -70,12 +70,8 @@ def locate(source: Source, chunk: range, pointers: Pointers) -> tuple[list[Locat
 
 
 def _pieces(shot: Shot) -> set[str]:
-    texts = (
-        *shot.visual.split("\n"),
-        *(line.text for line in shot.lines),
-        *(each.text for each in shot.fields),
-    )
-    return {" ".join(words(text)) for text in (_bare_title(shot.title), *texts)}
+    title, visual, *others = shot.texts
+    return {" ".join(words(text)) for text in (_bare_title(title), *visual.split("\n"), *others)}
 
 
 def _placed(source: Source, chunk: range, shots: tuple[Shot, ...]) -> list[tuple[Shot, list[int]]]:
@@ -111,7 +107,7 @@ def _bare_title(title: str) -> str:
     for pattern in (HEADING, TIME):
         if match := pattern.search(fold(title)):
             rest = title[: match.start()], title[match.end() :]
-            title = title if all(map(name_of, rest)) or fold(rest[1])[:1].isalpha() else "".join(rest)
+            title = title if all(map(key_of, rest)) or fold(rest[1])[:1].isalpha() else "".join(rest)
     return title.strip(" *#:：-–—|【】[]()（）")
 
 
@@ -188,7 +184,7 @@ class _Finder:
         if spans := above[-1:] or [span for span in spans if not body or span.start < body.stop]:
             self._found.title = source.take(spans[0])
         else:
-            self._found.altered |= bool(name_of(title))
+            self._found.altered |= bool(key_of(title))
 
     def _line(self, line: Line, span: range) -> Labelled:
         source = self._source
@@ -196,7 +192,7 @@ class _Finder:
         label = source.label_before(span.start) or _NOWHERE
         if label and self._is_speaker(label):
             speaker = self._take_label(label)
-            self._found.altered |= name_of(line.speaker) not in name_of(source.cut(label))
+            self._found.altered |= key_of(line.speaker) not in key_of(source.cut(label))
         else:
             speaker = self._mention(line.speaker, span)
         return Labelled(speaker, span)
@@ -204,7 +200,7 @@ class _Finder:
     def _is_speaker(self, label: range) -> bool:
         """The words ahead of a colon may be another label, or prose: "she turns and says:"."""
         text = self._source.cut(label)
-        if role_of(text) == "voice" or name_of(text) in self._speakers:
+        if role_of(text) == "voice" or key_of(text) in self._speakers:
             return True
         prose = has("says", text) or not self._may_be(label, "label")
         return may_be_name(text) and not (role_of(text) or prose)
@@ -221,7 +217,7 @@ class _Finder:
         beside = source.free(range(max(whole.start, window.start), min(whole.stop, window.stop)))
         more = [run for run in beside if span.start == run.stop or span.stop == run.start]
         more = [run for run in more if source.quotation(span) or self._may_be(run, "rest")]
-        self._found.altered |= any(name_of(source.cut(run)) for run in more)
+        self._found.altered |= any(key_of(source.cut(run)) for run in more)
         start, stop = min(run.start for run in (span, *more)), max(run.stop for run in (span, *more))
         return source.take(source.trimmed(range(start, stop), " *\u3000"))
 
@@ -234,5 +230,5 @@ class _Finder:
     def _mention(self, name: str, near: range) -> range:
         """Where the source has a name that does not lead its words: in a sentence, a cast list, a header."""
         span = self._source.mention(name, near.start)
-        self._found.altered |= bool(name_of(name)) and not span
+        self._found.altered |= bool(key_of(name)) and not span
         return span or _NOWHERE

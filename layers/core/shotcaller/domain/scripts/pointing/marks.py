@@ -21,11 +21,11 @@ SHOT_MARK = lazy(
     re.M,
 )
 TIME = lazy(lambda: rf"(?<![\d.a-z])(?<!\d:)(?:{stamps.TIME}|{term('duration').pattern})")
-QUOTATION = lazy(lambda: term("quotation").pattern)
 LABEL = lazy(r"([^:,.。;!?|<>\t\n\"“”「」()\[\]【】]{1,24}(?:\([^()\n]{1,24}\))?)[*】\] ]{0,3}:(?!\d\d|//)")
 
 
-def name_of(label: str) -> str:
+def key_of(label: str) -> str:
+    """Its letters without its directions, by which a model's spelling is matched with the source's."""
     return letters(ASIDE.sub("", label)).lower()
 
 

@@ -9,7 +9,8 @@ from itertools import chain, islice
 from shotcaller.domain.routing.lexicon import fold
 from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.likeness import bag, likeness
-from shotcaller.domain.scripts.pointing.marks import LABEL, QUOTATION
+from shotcaller.domain.scripts.pointing.marks import LABEL
+from shotcaller.domain.scripts.words import QUOTATION
 
 _WIDEN = 3
 _MOST_PLACES = 40

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from shotcaller.domain.language import detect_language, say
-from shotcaller.domain.scripts.assembly.names import may_be_name
+from shotcaller.domain.scripts.assembly.names import is_one_name
 from shotcaller.domain.scripts.assembly.speech import names_sound
 from shotcaller.domain.scripts.labels import role_of, split_label
-from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.model import Field
 from shotcaller.domain.scripts.reading import RawShot
 from shotcaller.domain.scripts.stamps import unit_in
@@ -31,7 +30,6 @@ _AGREEING = {
     "end": ("end",),
 }
 _KEPT_AS_FIELDS = (None, "other", "unspoken", "action", "notes")
-_SEVERAL = lazy(r"[,，、/和&\n]| and ")
 
 
 def raw_shot(group: Group, stand_ins: StandIns) -> RawShot:
@@ -95,8 +93,7 @@ def _speaker(layout: Layout, row: Row) -> str:
     name = row.at(layout.find("speaker"))
     lines = [row.cells[column] for column in row.filled if layout.role(column) in SPOKEN]
     unnamed = [text for text in lines if not is_placeholder(text) and split_label(text)[0] in ("", name)]
-    usable = may_be_name(name) and not _SEVERAL.search(name) and not is_placeholder(name)
-    return name if usable and unnamed else ""
+    return name if is_one_name(name) and not is_placeholder(name) and unnamed else ""
 
 
 def _spoken_by(speaker: str, text: str) -> str:

@@ -123,9 +123,9 @@ class _Table:
         if self._is_numbered(row):
             if row.at(self._number) == group.first("number") and self._repeats(row, group):
                 return True, ""
-            return False, "shared_time" if shared & {*TIMES} else "shared_speech" if shared & {
-                *SPOKEN
-            } else ""
+            if shared & {*TIMES}:
+                return False, "shared_time"
+            return False, "shared_speech" if shared & {*SPOKEN} else ""
         if timed:
             return False, ""
         if shared & {"number", "visual", *TIMES}:

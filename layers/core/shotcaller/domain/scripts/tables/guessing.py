@@ -129,6 +129,5 @@ def _is_attributed(text: str) -> bool:
 
 
 def _spokenness(texts: list[str]) -> float:
-    return sum(ends_sentence(text) + has("personal", text) + _is_attributed(text) for text in texts) / len(
-        texts
-    )
+    signs = (ends_sentence(text) + has("personal", text) + _is_attributed(text) for text in texts)
+    return sum(signs) / len(texts)

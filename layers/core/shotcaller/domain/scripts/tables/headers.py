@@ -7,15 +7,15 @@ from functools import cache, lru_cache
 from itertools import zip_longest
 
 from shotcaller import packs
+from shotcaller.domain.scripts.labels import role_of
 from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.tables.grid import Row
-from shotcaller.domain.scripts.words import fold, vocabulary
+from shotcaller.domain.scripts.words import ASIDE, fold, vocabulary
 
 TIMES = ("duration", "time", "start", "end")
 SPOKEN = ("speech", "audio")
 OF_PICTURE = lazy(r"(?i)[画畫]面(?!文)|[动動]作|visual|(?<![a-z])(?<!to )action")
 
-_ASIDE = lazy(r"[(\[【][^()\[\]【】]*[)\]】]")
 _EITHER = lazy(r"[/&+、,|\n]|\band\b|\bor\b|[及与與或和]")
 _TOKEN = lazy(r"[a-z]+|#|[^\W\d_a-z]")
 _SENTENCE = lazy(r"[。!?“”\"]|: ?\w")
@@ -88,11 +88,13 @@ def column_of(label: str) -> Column:
     if len(label) > _LONGEST_HEADER:
         return Column(label)
     name = fold(label)
-    bare = _ASIDE.sub(" ", name)
+    bare = ASIDE.sub(" ", name)
     bare = bare if _TOKEN.search(bare) else name
     shown = " ".join(label.split()).strip("*:： ")
     if _SENTENCE.search(bare):
         return Column(shown)
+    if bare != name and role_of(label) == "unspoken":
+        return Column(shown, "field", exact=True)
     if whole := _terms().get(tuple(_TOKEN.findall(bare))):
         return Column(shown, *whole, exact=not re.search(r"\d", bare))
     meanings = [meaning for part in _EITHER.split(bare) if (meaning := _meaning(part))]

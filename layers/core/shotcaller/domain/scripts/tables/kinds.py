@@ -3,7 +3,7 @@
 import re
 
 from shotcaller.domain.language import HAN
-from shotcaller.domain.scripts.labels import SPEECH, role_of, split_label
+from shotcaller.domain.scripts.labels import SPEECH, role_in
 from shotcaller.domain.scripts.lazy import lazy
 
 _SAMPLE, _LONGEST_LINE = 20_000, 400
@@ -33,7 +33,7 @@ def machine_kind(text: str) -> str | None:
         return "data"
     if _MARKUP.match(sample):
         return "markup"
-    foreign = [line for line in lines if role_of(split_label(line)[0]) not in ("visual", "time", *SPEECH)]
+    foreign = [line for line in lines if role_in(line) not in ("visual", "time", *SPEECH)]
     for kind, pattern in (("markup", _TAGGED), ("log", _LOG), ("code", _CODE)):
         if sum(bool(pattern.match(line)) for line in foreign) * 2 > len(lines):
             return kind

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
-from shotcaller.domain.scripts.labels import role_of, split_label
+from shotcaller.domain.scripts.labels import role_in
 from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.reading import Variant
 from shotcaller.domain.scripts.tables.delimited import records
@@ -44,7 +44,7 @@ def _read(lines: Iterable[tuple[int, list[str]]], *, framed: bool) -> tuple[Vari
         rows += [row] if row.filled else []
     # Shots written a line each, with labels of their own, are text, however their parts are set apart.
     tabular = [row for row in rows if len(row.filled) > 1]
-    labelled = any(role_of(split_label(text)[0]) == "visual" for row in tabular for text in row.cells)
+    labelled = any(role_in(text) == "visual" for row in tabular for text in row.cells)
     return read_grid(rows, "", guess=framed and not labelled and len(tabular) * 2 > len(rows))
 
 

@@ -111,7 +111,7 @@ def _variant(part: Part, stand_ins: StandIns) -> Variant:
     doubts = [*part.doubts, *variant.doubts, *(doubt for group in groups for doubt in group.doubts)]
     if groups and not any(shot.visual for shot in variant.script.shots):
         doubts.append(Doubt("sheet.no_picture"))
-    for group, shot in zip(groups, variant.script.shots, strict=True):
+    for group, shot in zip(groups, variant.script.shots, strict=False):
         if replace(shot, seconds=None) == Shot():
             doubts.append(Doubt("sheet.empty_shot", group.rows[0].number))
     return Variant(

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Set
 
+from shotcaller.domain.language import HAN
+from shotcaller.domain.scripts.assembly.inline import fields_in
 from shotcaller.domain.scripts.assembly.names import is_person, name_of
 from shotcaller.domain.scripts.assembly.quoted import quotes_in
 from shotcaller.domain.scripts.assembly.speech import audio_is_speech
 from shotcaller.domain.scripts.chatter import VARIANT_TITLE, is_farewell, is_preface
-from shotcaller.domain.scripts.labels import SPEECH, is_film_wide, role_of, split_label
+from shotcaller.domain.scripts.labels import SPEECH, is_film_wide, role_in, role_of, split_label
 from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.text.headings import list_item
 from shotcaller.domain.scripts.text.rows import Row
@@ -15,6 +17,7 @@ from shotcaller.domain.scripts.words import ASIDE, fold, has, is_escaped, is_quo
 
 _OWN = ("visual", "time", *SPEECH)
 _SENTENCE_START = lazy(r"(?:(?<=[。!;”\"」])|(?<=\. ))(?![。.,;!])")
+_HASHTAGS = lazy(r"(?:#[^\s#\d][^\s#]*+#? *+){2,}+")
 _REACH = 120
 
 
@@ -41,7 +44,8 @@ def afterword_in(text: str) -> int:
     starts = (found.start() for found in _SENTENCE_START.finditer(hidden))
     for start in starts:
         sentence = hidden[start : start + _REACH].lstrip()
-        if is_film_wide(split_label(sentence)[0]):
+        label, said = split_label(sentence)
+        if is_film_wide(label) or _holds_throughout(label, said):
             return start
         is_last = not _SENTENCE_START.search(sentence.rstrip("。.! ")[1:])
         if term("film_rule").match(sentence) or (is_last and _is_rule(sentence)):
@@ -50,26 +54,48 @@ def afterword_in(text: str) -> int:
 
 
 def _speaks(text: str) -> bool:
-    return any(quote.spoken for quote in quotes_in(text, frozenset()))
+    voiced = any(role_in(part) == "voice" for part in fields_in(text)[1:])
+    return voiced or any(quote.spoken for quote in quotes_in(text, frozenset()))
 
 
-def closing_fields(body: list[Row]) -> int:
-    """Where the other shots are a row each, the camera and the music below the last are the film's."""
+def closing_fields(body: list[Row], used: Set[str], *, terse: bool) -> int:
+    """Where the music or the look that only the last shot has begins: it is likelier the film's.
+
+    So are a camera and a sound, where the other shots are `terse`: a row each.
+    """
     end = len(body)
-    for at, row in reversed([(at, row) for at, row in enumerate(body) if row.text]):
+    filled = [(at, row) for at, row in enumerate(body) if row.text]
+    for at, row in reversed(filled if terse else filled[1:]):
         label, text = split_label(row.text)
-        if row.is_escaped or _speaks(row.text):
+        is_said = not label and at and role_in(body[at - 1].text) in SPEECH
+        if row.is_escaped or is_said or _speaks(row.text) or name_of(label) in used:
             break
         is_sound = role_of(label) == "audio" and audio_is_speech(text, frozenset()) != (True, True)
-        if is_sound or has("film_field", label) or (not label and _is_rule(fold(row.text))):
+        is_rule = not label and _is_rule(fold(row.text).strip("()"), least=1 if terse else 3)
+        if (
+            is_rule
+            or (terse and (is_sound or has("shot_field", label)))
+            or (has("film_field", label) and not has("last_cue", text))
+        ):
             end = at
         elif not label or role_of(label) or is_person(label):
             break
     return end
 
 
-def _is_rule(sentence: str) -> bool:
-    return any(term("film_rule").match(clause.strip()) for clause in re.split("[,、]", sentence[:_REACH]))
+def _is_rule(sentence: str, *, least: int = 2) -> bool:
+    """A clause of it gives a rule for the film, or at `least` so many, and half of them, name its look."""
+    clauses = [clause.strip() for clause in re.split("[,、]", sentence[:_REACH])]
+    looks = sum(has("look", clause) for clause in clauses)
+    return any(map(term("film_rule").match, clauses)) or looks >= max(least, len(clauses) / 2)
+
+
+def _holds_throughout(label: str, text: str) -> bool:
+    return (
+        role_of(label) in ("unspoken", "other", "audio")
+        and has("throughout", f"{label} {text}")
+        and not _speaks(text)
+    )
 
 
 def _is_only_sound(label: str, text: str) -> bool:
@@ -81,7 +107,7 @@ def afterword(body: list[Row], used: Set[str], *, begun: bool, spaced: bool) -> 
 
     The shot has `begun` if its heading already holds its text.
     """
-    roles = [role_of(label_in(row)) for row in body]
+    roles = [role_in(row.text) for row in body]
     last_own = max((at for at, role in enumerate(roles) if role in ("visual", "dialogue")), default=-1)
     apart = ruled = False
     for at, row in enumerate(body):
@@ -90,7 +116,11 @@ def afterword(body: list[Row], used: Set[str], *, begun: bool, spaced: bool) -> 
             continue
         label = label_in(row)
         if not is_escaped(row.text) and label not in used:
-            if is_variant_title(row) or (at > last_own and is_closing(label or _section_name(row))):
+            if (
+                is_variant_title(row)
+                or _HASHTAGS.fullmatch(row.source.strip())
+                or (at > last_own and is_closing(label or _section_name(row)))
+            ):
                 return at
             if begun and _ends_shot(row, ruled=ruled, apart=apart and at > last_own, spaced=spaced):
                 return at
@@ -113,12 +143,12 @@ def _ends_shot(row: Row, *, ruled: bool, apart: bool, spaced: bool) -> bool:
     role = role_of(label or row.text)
     if ruled or (not label and (is_farewell(row.text) or term("comment").match(fold(row.text)))):
         return True
-    if role in ("unspoken", "other", "audio") and has("throughout", text) and not _speaks(row.text):
+    if _holds_throughout(label, text):
         return True
     if not apart or (role in _OWN and not _is_only_sound(label, text)) or is_person(label) or is_quoted(text):
         return False
     is_header = row.is_title or not text or (ASIDE.fullmatch(row.text) and row.text[0] in "【[")
     if is_header or role == "notes":
         return True
-    is_cue = row.text.isupper() or is_person(row.text)
+    is_cue = (row.text.isupper() and not HAN.search(row.text)) or is_person(row.text)
     return not (spaced or is_cue or _speaks(row.text))

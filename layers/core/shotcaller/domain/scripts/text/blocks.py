@@ -7,7 +7,7 @@ from itertools import pairwise
 from shotcaller.domain.language import HAN, detect_language, say
 from shotcaller.domain.scripts.assembly.inline import fields_in
 from shotcaller.domain.scripts.assembly.names import is_person, is_short, name_of
-from shotcaller.domain.scripts.labels import role_of, split_label
+from shotcaller.domain.scripts.labels import role_in, role_of, split_label
 from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.model import Field
 from shotcaller.domain.scripts.reading import RawShot
@@ -42,6 +42,8 @@ def raw_shot(row: Row, heading: Heading, body: list[Row], above: list[Field]) ->
     for at, text in own:
         if not time and is_only_time(text):
             time, texts[at] = text.strip(":："), ""
+        elif not (time or heading.canonical) and role_in(text) == "visual" and text.endswith((")", "）")):
+            time, texts[at] = take_time(text)
     number = [] if heading.number is None else [Field("#", str(heading.number))]
     opening = list(_cells(rest))
     # The assembler counts rows from the heading's.
@@ -67,7 +69,11 @@ def _heading_parts(row: Row, heading: Heading, body: list[str]) -> tuple[str, st
     label, text = split_label(rest)
     timed = bool(time) and fold(f"{time}):") in fold(row.text)
     # 产品 and CTA are labels within a shot, and name one where they head it.
-    if role_of(label) == "other" and not heading.canonical and (timed or not text):
+    if (
+        role_of(label) == "other"
+        and not heading.canonical
+        and (timed or not text or (time and label.isupper()))
+    ):
         return time, label, text
     if role_of(label):
         return time, "", rest
@@ -81,7 +87,7 @@ def _heading_parts(row: Row, heading: Heading, body: list[str]) -> tuple[str, st
 def _title_and_text(rest: str, *, timed: bool) -> tuple[str, str] | None:
     """Of "开场 画面：…", and of "开场（3秒）：…", whose colon is `timed`."""
     title, *fields = fields_in(rest) or [""]
-    if fields and role_of(split_label(fields[0])[0]) == "visual" and _is_brief(title):
+    if fields and role_in(fields[0]) == "visual" and _is_brief(title):
         return title, rest[len(title) :].lstrip(SEPARATORS)
     title, text = split_label(rest)
     return (title, text) if timed and text and title and _is_brief(title) and not is_person(title) else None
@@ -97,7 +103,8 @@ def _is_title(text: str, row: Row, heading: Heading, body: list[str]) -> bool:
     pictured = any(role_of(label) == "visual" for label in labels)
     if heading.canonical:
         return not _SENTENCE.search(text) or (pictured and not re.search(r"[:：“\"]", text))
-    if _SENTENCE.search(text):
+    # A name may stand in quotation marks, where no sentence does.
+    if _SENTENCE.search(text.strip('"“”') if row.is_title and text[-2:-1].isalnum() else text):
         return False
     described = "" in labels or any(role_of(label) in ("action", "number") for label in labels)
     return pictured or (described and (row.is_title or _is_brief(text)))
@@ -107,7 +114,7 @@ def _cells(rest: str) -> Iterator[Field]:
     """Between bars, what follows the picture and has no label is sound or speech."""
     pictured = False
     for part in filter(None, map(str.strip, [rest] if is_escaped(rest) else _BAR.split(rest))):
-        role = role_of(split_label(part)[0])
+        role = role_in(part)
         if part != rest and not role and is_only_time(part) and read_stamp(part):
             yield Field(say("script.duration", detect_language(rest)), part)
         elif not role and part != rest and (is_placeholder(part) or (pictured and _may_be_said(part))):
@@ -166,9 +173,4 @@ def _is_cue(text: str) -> bool:
 
 
 def _is_said(text: str, *, first: bool) -> bool:
-    return (
-        bool(text)
-        and not is_escaped(text)
-        and not role_of(split_label(text)[0])
-        and (first or not _is_cue(text))
-    )
+    return bool(text) and not is_escaped(text) and not role_in(text) and (first or not _is_cue(text))

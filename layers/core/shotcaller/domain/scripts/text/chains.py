@@ -7,20 +7,18 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from shotcaller.domain.scripts.labels import SPEECH, role_of, split_label
+from shotcaller.domain.scripts.labels import SPEECH, role_in
 from shotcaller.domain.scripts.lazy import lazy
-from shotcaller.domain.scripts.stamps import TIME, Stamp, read_stamp
+from shotcaller.domain.scripts.stamps import BARE_SPAN, TIME, Stamp, read_stamp
 from shotcaller.domain.scripts.text.headings import SPELT, Heading
-from shotcaller.domain.scripts.text.marks import unquoted
 from shotcaller.domain.scripts.text.rows import Row, cut
-from shotcaller.domain.scripts.words import letters, source, term
+from shotcaller.domain.scripts.words import letters, source, term, unquoted
 
-_UNITLESS = r"\d{1,3}(?:\.\d{1,3})? ?[-–—~] ?\d{1,3}(?:\.\d{1,3})?"
 _MARK = lazy(
     rf"(?:^|(?<=[。!?;,:”\"」→])|(?<=[.\u4e00-\u9fff] )|(?=[(\[【])) ?"
     rf"(?:{source('time_lead')}{{0,3}}?(?:[(\[【] ?)?"
-    rf"(?P<time>(?:at |@|t ?= ?|seconds? )?{TIME}|seconds? {_UNITLESS})"
-    rf"|(?:^|[(\[【])(?P<bare>{_UNITLESS})(?=[)\]】:]| [|—–-] ))"
+    rf"(?P<time>(?:at |@|t ?= ?|seconds? )?{TIME}|seconds? {BARE_SPAN})"
+    rf"|(?:^|[(\[【])(?P<bare>{BARE_SPAN})(?=[)\]】:]| [|—–-] ))"
     r"(?: ?[)\]】])?(?:[内时处里](?=[,:]))?"
 )
 _MAY_HOLD_TIME = lazy(r"(?i)[\d秒]|second")
@@ -68,7 +66,7 @@ def chained(rows: list[Row]) -> tuple[list[Row], dict[int, Heading]]:
 def _marks(at: int, row: Row) -> Iterator[_Mark]:
     if row.is_escaped or not _MAY_HOLD_TIME.search(row.text):
         return
-    if role_of(split_label(row.text)[0]) in ("time", "unspoken", *SPEECH):
+    if role_in(row.text) in ("time", "unspoken", *SPEECH):
         return
     hidden = _SPELT.sub(lambda word: f"{SPELT.index(word[0]) + 1:0{len(word[0])}}", unquoted(row.text))
     for found in _MARK.finditer(hidden):

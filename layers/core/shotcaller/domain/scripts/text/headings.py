@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from shotcaller.domain.language import HAN
-from shotcaller.domain.scripts.labels import SPEECH, role_of, split_label
+from shotcaller.domain.scripts.labels import SPEECH, role_in
 from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.model import Field
 from shotcaller.domain.scripts.stamps import COUNT, SPAN, TIME, read_count
 from shotcaller.domain.scripts.text.rows import Row, cut
-from shotcaller.domain.scripts.words import ESCAPE, QUOTATION, fold, is_escaped, masked, source
+from shotcaller.domain.scripts.words import ESCAPE, fold, is_escaped, masked, source, unquoted
 
 Kind = Literal["shot", "scene"]
 
@@ -44,7 +44,7 @@ _LATER_WORD = {
 _SPAN_BEFORE = lazy(rf"(?<![\d:.])[(\[【]?{SPAN}[)\]】]?[ :|,—–-]{{0,4}}\Z")
 _LONGEST_SPAN = 40
 _INLINE_ITEM = lazy(
-    rf"(?:^|(?<=[。.!?;:, ”\")]))(?<!\d[.:,])(?:\(?(\d{{1,2}})(?:[、)]|\.(?!\d)|\.(?={SPAN})))|([①-⑳])"
+    rf"(?:^|(?<=[。.!?;:, ”\"」)]))(?<!\d[.:,])(?:\(?(\d{{1,2}})(?:[、)]|\.(?!\d)|\.(?={SPAN})))|([①-⑳])"
 )
 # "1.0-3秒" is an item and its span, and "1.0-2.5s" is a span.
 _FROM_ZERO = rf"(?={SPAN})(?:0\d?:|(?<=(?<!\d)1\.)0[^\d.]{{1,6}}\d++(?!\.\d))"
@@ -109,8 +109,7 @@ def list_item(row: Row) -> Heading | None:
     match = None if is_escaped(row.text) else _ITEM.match(fold(row.text))
     if not match:
         return None
-    written = match[match.lastindex or 0]
-    number = ord(written) - ord("①") + 1 if match[4] else read_count(written)
+    number = read_count(match[match.lastindex or 0])
     return Heading(row.text[match.end() :].strip(), number, list_style=match.lastindex)
 
 
@@ -119,7 +118,7 @@ def cut_at_headings(rows: list[Row], kind: Kind) -> list[Row]:
     parts, expected = [], 1
     for row in rows:
         places = []
-        hidden = "" if row.is_escaped else _unquoted(row.text)
+        hidden = "" if row.is_escaped else (unquoted if re.search(r"[\[【]", row.text) else masked)(row.text)
         for found in _INLINE[kind].finditer(hidden):
             if read_count(found[1] or found[2] or found[3]) == expected:
                 places.append(found.start())
@@ -130,13 +129,12 @@ def cut_at_headings(rows: list[Row], kind: Kind) -> list[Row]:
 
 def cut_at_items(row: Row) -> list[Row]:
     """The same for "1. … 2. …", unless the list is within one field of a shot."""
-    if row.is_escaped or role_of(split_label(row.text)[0]) in ("visual", "unspoken", *SPEECH):
+    if row.is_escaped or role_in(row.text) in ("visual", "unspoken", *SPEECH):
         return [row]
     places: list[int] = []
     # Brackets stay, since "(2)" is an item.
-    hidden = fold(QUOTATION.sub(lambda found: f"{'_' * (len(found[0]) - 1)}”", row.text))
-    for found in _INLINE_ITEM.finditer(hidden):
-        if (int(found[1]) if found[1] else ord(found[2]) - ord("①") + 1) == len(places) + 1:
+    for found in _INLINE_ITEM.finditer(unquoted(row.text)):
+        if read_count(found[1] or found[2]) == len(places) + 1:
             places.append(found.start())
     return cut(row, places) if len(places) > 1 else [row]
 
@@ -145,7 +143,3 @@ def _with_spans(hidden: str, places: list[int]) -> list[int]:
     """Where a span stands before every heading, the first included, it is that shot's."""
     spans = [_SPAN_BEFORE.search(hidden, max(0, at - _LONGEST_SPAN), at) for at in places]
     return [span.start() for span in spans if span] if all(spans) else places
-
-
-def _unquoted(text: str) -> str:
-    return masked(text) if "[" not in text and "【" not in text else fold(text)

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import pairwise
 
-from shotcaller.domain.scripts.labels import SPEECH, role_of, split_label
+from shotcaller.domain.scripts.assembly.inline import fields_in
+from shotcaller.domain.scripts.labels import SPEECH, role_in, role_of, split_label
 from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.model import LONGEST_SHOT, Field
 from shotcaller.domain.scripts.reading import Doubt
@@ -32,19 +34,23 @@ from shotcaller.domain.scripts.text.rows import Row
 from shotcaller.domain.scripts.words import ASIDE, fold, has, source, term
 
 _SLUGLINE = lazy(rf"(?:\d{{1,3}}(?:[-.]\d{{1,3}}|[a-z])? {{1,12}})?{source('slugline')}")
-_UNNUMBERED = lazy(rf"[【\[]?({source('unnumbered')}|{source('bookend')})(?:[】\]]|(?= ?[:(\[【]))")
+_UNNUMBERED = lazy(rf"[【\[]?({source('unnumbered')}|{source('bookend')})(?:[】\]]|(?= ?[:(\[【]| [—–-] ))")
 # A title's length is at least this share of all the shots'.
 _NEARLY_ALL = 0.8
 
 
 @dataclass(frozen=True, slots=True)
 class Layout:
-    """The headings by their place in `rows`. With `placed`, their times are places in the film."""
+    """The headings by their place in `rows`. With `placed`, their times are places in the film.
+
+    It is `narrated` if the lines below its last shot are for them all.
+    """
 
     rows: list[Row]
     headings: dict[int, Heading]
     placed: bool = False
     doubts: tuple[Doubt, ...] = ()
+    narrated: bool = False
 
     def row_numbers(self) -> list[int]:
         return [self.rows[at].number for at in self.headings]
@@ -102,7 +108,7 @@ def _with_unnumbered(layout: Layout) -> Layout:
     """
     if any(each.canonical for each in layout.headings.values()):
         return layout
-    spans = {at: _span_of(each) for at, each in layout.headings.items()}
+    spans = {at: span_of(each) for at, each in layout.headings.items()}
     if not all(spans.values()):
         named = _found(layout.rows, _unnumbered) if len(spans) > 1 else {}
         return replace(layout, headings=dict(sorted((named | layout.headings).items())))
@@ -110,7 +116,7 @@ def _with_unnumbered(layout: Layout) -> Layout:
     for at, row in enumerate(layout.rows):
         if at in spans:
             clock = later.pop()[1]
-        elif (found := time_heading(row)) and (span := _span_of(found)) and 0 <= span[0] - clock <= 1:
+        elif (found := time_heading(row)) and (span := span_of(found)) and 0 <= span[0] - clock <= 1:
             if (later and span[1] > later[-1][0]) or (not later and is_closing(found.rest)):
                 continue
             headings[at], clock = Heading("", title=row.text) if row.is_title else found, span[1]
@@ -126,7 +132,8 @@ def _unnumbered(row: Row) -> Heading | None:
     return Heading("", time=time, title=title, cells=(Field("", rest),) if rest else ())
 
 
-def _span_of(heading: Heading) -> tuple[float, float] | None:
+@lru_cache(maxsize=4096)
+def span_of(heading: Heading) -> tuple[float, float] | None:
     stamp = read_stamp(heading.time or take_time(heading.rest or heading.title)[0])
     return (stamp.start, stamp.end) if stamp and stamp.start is not None and stamp.end else None
 
@@ -145,7 +152,7 @@ def _by_marks(rows: list[Row]) -> Layout | None:
 
 def _are_titled(scenes: Layout) -> bool:
     """As in "Scene 1: The problem (0-4s)", where the name is no part of the shot."""
-    return len(scenes.headings) > 1 and all(_span_of(each) for each in scenes.headings.values())
+    return len(scenes.headings) > 1 and all(span_of(each) for each in scenes.headings.values())
 
 
 def _found(rows: list[Row], read: Callable[[Row], Heading | None]) -> dict[int, Heading]:
@@ -166,7 +173,7 @@ def _lone_scene(layout: Layout | None) -> Layout | None:
 
 
 def _has_fields(rows: list[Row]) -> bool:
-    return any(role_of(split_label(row.text)[0]) in ("visual", *SPEECH) for row in rows)
+    return any(role_in(row.text) in ("visual", *SPEECH) for row in rows)
 
 
 def _by_items(rows: list[Row]) -> Layout | None:
@@ -197,14 +204,18 @@ def _by_set_off_time(whole: list[Row]) -> Layout | None:
     headings = _found(rows, time_heading)
     stamps = {at: read_stamp(heading.time) or Stamp() for at, heading in headings.items()}
     spans = [at for at, stamp in stamps.items() if stamp.start is not None]
-    chosen = _without_total(spans, stamps) if len(spans) > 1 else list(stamps)
+    chosen = _of_one_level(rows, spans, stamps) if len(spans) > 1 else list(stamps)
     if not chosen:
         return None
-    if has("film", rows[chosen[0]].text) and _is_whole([stamps[at].length or 0 for at in chosen]):
+    if _is_whole(rows[chosen[0]], [stamps[at].length or 0 for at in chosen]):
         chosen = chosen[1:]
     first, placed = stamps[chosen[0]], _are_places([stamps[at] for at in chosen])
     # Among spans, "最后2秒：…" opens a shot too.
-    later = (at for at in stamps if at > chosen[0] and leads_with_time(rows[at], headings[at]))
+    later = (
+        at
+        for at in stamps
+        if at > chosen[0] and stamps[at].start is None and leads_with_time(rows[at], headings[at])
+    )
     chosen = sorted({*chosen, *(at for at in later if _is_set_off(rows[at], headings[at]))})
     if len(chosen) == 1:
         leads = leads_with_time(rows[chosen[0]], headings[chosen[0]])
@@ -227,24 +238,36 @@ def _are_places(stamps: list[Stamp]) -> bool:
     return early and all(later == 0 or earlier < later for earlier, later in pairwise(starts))
 
 
-def _without_total(spans: list[int], stamps: dict[int, Stamp]) -> list[int]:
-    """A title's "(0-15s)" is followed by another start at 0."""
-    return spans[1:] if len(spans) > 2 and stamps[spans[0]].start == stamps[spans[1]].start else spans
+def _of_one_level(rows: list[Row], spans: list[int], stamps: dict[int, Stamp]) -> list[int]:
+    """A span around others is the film's, or a title if it has no text. Else those within are its beats."""
+    kept = spans[:1]
+    for at in spans[1:]:
+        outer, inner = stamps[kept[-1]], stamps[at]
+        is_within = (outer.start or 0) <= (inner.start or 0) < (inner.end or 0) <= (outer.end or 0)
+        if not is_within or outer == inner or len(spans) == 2 or role_in(rows[at].text) in SPEECH:
+            kept.append(at)
+        elif outer.start == inner.start:
+            is_film = kept == spans[:1] and outer.end == max(stamps[each].end or 0 for each in spans)
+            if is_film or not any(row.text for row in rows[kept[-1] + 1 : at]):
+                kept[-1] = at
+    return kept
 
 
-def _is_whole(lengths: list[float]) -> bool:
-    """Whether the first is the film's, as in "Ad script (30 seconds)"."""
-    return (
-        len(lengths) > 2
-        and lengths[0] > max(lengths[1:])
-        and lengths[0] >= _NEARLY_ALL * sum(lengths[1:]) > 0
-    )
+def _is_whole(row: Row, lengths: list[float]) -> bool:
+    """Whether the first is the film's: it is the sum of three others, or says "Ad script (30 seconds)"."""
+    first, *others = lengths
+    if len(others) < 2 or not any(others) or first < max(others):
+        return False
+    # After a 0, the others are where the shots start.
+    named = has("film", row.text) and first > max(others) and first >= _NEARLY_ALL * sum(others)
+    return named or others[0] == 0 or (len(others) > 2 and first == sum(others))
 
 
 def _is_set_off(row: Row, heading: Heading) -> bool:
     """A length opens a shot in brackets or before a bar, but not as in "3秒，速热"."""
     after = fold(row.text.partition(heading.time)[2]).lstrip()
-    return bool(heading.rest) and (after[:1] in tuple(")]】|") or (after[:1] == ":" and len(after) > 4))
+    worded = heading.rest or term("following_time").match(heading.time)
+    return bool(worded) and (after[:1] in tuple(")]】|") or (after[:1] == ":" and len(after) > 4))
 
 
 def _by_sluglines(rows: list[Row]) -> Layout | None:
@@ -254,7 +277,7 @@ def _by_sluglines(rows: list[Row]) -> Layout | None:
         return Heading("", title=text) if _SLUGLINE.match(fold(text[:80])) and len(text) <= 80 else None
 
     headings = _found(rows, read)
-    return Layout(rows, headings) if headings else None
+    return _with_unnumbered(Layout(rows, headings)) if headings else None
 
 
 def _by_cuts(rows: list[Row]) -> Layout | None:
@@ -269,9 +292,15 @@ def _by_cuts(rows: list[Row]) -> Layout | None:
     return Layout(rows, headings) if len(headings) > 1 else None
 
 
+def _fields_after_time(row: Row) -> list[Row]:
+    parts = fields_in(row.text) if role_in(row.text) == "time" and not row.is_escaped else []
+    return [Row(row.number, part, part) for part in parts] if len(parts) > 1 else [row]
+
+
 def _by_labels(rows: list[Row]) -> Layout | None:
     """Blocks with no headings: each starts with the label that the first one does."""
-    roles = [role_of(split_label(row.text)[0]) for row in rows]
+    rows = [part for row in rows for part in _fields_after_time(row)]
+    roles = [role_in(row.text) for row in rows]
     pictures = [at for at, role in enumerate(roles) if role == "visual"]
     if not pictures or (len(pictures) < 2 and not set(roles) & {"dialogue", "voice"}):
         return None

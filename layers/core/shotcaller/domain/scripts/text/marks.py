@@ -2,12 +2,12 @@
 
 import re
 
-from shotcaller.domain.scripts.labels import role_of, split_label
+from shotcaller.domain.scripts.labels import role_in, role_of, split_label
 from shotcaller.domain.scripts.lazy import lazy
-from shotcaller.domain.scripts.stamps import SPAN, TIME, read_stamp
+from shotcaller.domain.scripts.stamps import BARE_SPAN, SPAN, TIME, read_stamp
 from shotcaller.domain.scripts.text.headings import Heading, list_item
 from shotcaller.domain.scripts.text.rows import Row, cut
-from shotcaller.domain.scripts.words import QUOTATION, fold, has, is_escaped, letters
+from shotcaller.domain.scripts.words import fold, has, is_escaped, letters, unquoted
 
 SEPARATORS = " \t\u3000:：|｜,，;；、·/→—–-"
 
@@ -18,15 +18,16 @@ _LABEL = r"(?:(?:时长|时间|duration|time):? ?)?"
 _BRACKETED = lazy(rf"[(\[【] ?{_LABEL}({TIME}) ?[)\]】]")
 _BESIDE = r"(?: ?[,|/:·;] ?| [—–-] | )"
 _IN_BRACKET = lazy(rf"(?<=[(\[【]){_LABEL}({TIME}){_BESIDE}|{_BESIDE}{_LABEL}({TIME})(?=[)\]】])")
-_LEADING = lazy(rf"[ :|,、.—–-]{{0,4}}(?:from |at |在)?({TIME})(?=$|[ :|,;、(【\[/·—–-]|\.(?!\d))")
+_LEADING = lazy(rf"[ :|,、./·—–-]{{0,4}}(?:from |at |在)?({TIME})(?=$|[ :|,;、(【\[/·—–-]|\.(?!\d))")
 _RUN_ON = lazy(rf"({SPAN})")
 _DELIMITED = lazy(
-    rf"(?:[|;,·/]| [—–-]) ?({TIME}) ?(?=[|;]|:(?!\d)|[。.]?$)| ({SPAN}):?$|(?:(?<![a-z]) |  )({TIME})$"
-    r"|(?<=黄金)(前\d秒)"
+    rf"(?:[|;,·/]| [—–-]) ?({TIME}) ?(?=[|;/·]|[—–-] |:(?!\d)|[。.]?$)| ({SPAN}):?$"
+    rf"|(?:(?<![a-z]) |  )({TIME})$|(?<=黄金)(前\d秒)|(?<=[景写拍镜]) ({TIME})(?= )"
 )
 _NAMED = lazy(rf"(?:^|[,;。| ])(?:时长|duration )({TIME})(?=$|[,;。.| ])")
-_UNITLESS = lazy(r"[(\[](\d{1,3}(?:\.\d{1,3})? ?[-–—~] ?\d{1,3}(?:\.\d{1,3})?)[)\]]:?$")
+_UNITLESS = lazy(rf"[(\[]({BARE_SPAN})[)\]]:?$")
 _INLINE = lazy(rf"[(\[【] ?({SPAN}) ?[)\]】]|(?<![\d:.a-z])(?:from |在)?({SPAN})(?= ?[:,])")
+_AFTER_SENTENCE = lazy(rf"(?:(?<=[。.!?”\"])|(?=[^)]{{1,16}}\)[。.;])) ?\(({TIME})\)")
 # The canonical heading, which needs none of the patterns above.
 _PLAIN = lazy(r"([^\d秒()（）\[\]【】\"“「']*+)\((\d{1,5}(?:\.\d{1,3})?s)\)")
 _STOPS = '。.!?;:”"'
@@ -87,16 +88,18 @@ def leads_with_time(row: Row, heading: Heading) -> bool:
 def cut_at_times(row: Row) -> list[Row]:
     """A prompt may run all its time marks into one paragraph, each before its sentence or each after it."""
     folded = "" if is_escaped(row.text) else unquoted(row.text)
-    found = list(_INLINE.finditer(folded))
-    if not found or role_of(split_label(row.text)[0]) in ("time", "dialogue", "voice", "unspoken"):
+    spans = list(_INLINE.finditer(folded))
+    found = spans or list(_AFTER_SENTENCE.finditer(folded))
+    if not found or role_in(row.text) in ("time", "dialogue", "voice", "unspoken"):
         return [row]
-    if len(found) > 1 and not letters(folded[found[-1].end() :]) and letters(folded[: found[0].start()]):
+    trails = not letters(folded[found[-1].end() :]) or folded.startswith((". ", "。"), found[0].end())
+    if len(found) > 1 and trails and letters(folded[: found[0].start()]):
         stops = (re.match(r"[。.,;! ]*", folded[mark.end() : mark.end() + 4]) for mark in found)
         return cut(
             row, [mark.end() + (stop.end() if stop else 0) for mark, stop in zip(found, stops, strict=True)]
         )
     places, done = [], 0
-    for mark in found:
+    for mark in spans:
         lead = folded[done : mark.start()].rstrip()
         if letters(folded[mark.end() : mark.end() + 12]) and letters(lead).strip("0123456789"):
             places += _place(lead, done, mark, titled=folded[mark.end() :][:1] == ":" and bool(mark[1]))
@@ -117,7 +120,3 @@ def _place(lead: str, done: int, mark: re.Match[str], *, titled: bool) -> list[i
 def _stands_apart(folded: str, time: re.Match[str]) -> bool:
     """In "3 seconds later" the time is part of the sentence."""
     return bool(re.search(r":|\ds$", time[1])) or not re.match(r"[ -][a-z]", folded[time.end() :])
-
-
-def unquoted(text: str) -> str:
-    return fold(QUOTATION.sub(lambda found: f"{found[0][0]}{'x' * (len(found[0]) - 2)}{found[0][-1]}", text))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from shotcaller.domain.reply.words import is_key, tidy
+from shotcaller.domain.reply.words import flat, is_key, noted, tidy
 from shotcaller.domain.scripts.labels import SPEECH, role_of
 from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.model import Field
@@ -52,18 +52,6 @@ def cells_of(data: Mapping[str, object]) -> Iterator[Field]:
         elif text := flat(value):
             counts = text.isdecimal() and has("section", label) and not _is_time(label)
             yield Field("#" if counts else label, text)
-
-
-def noted(data: Mapping[str, object]) -> list[str]:
-    return [f"{tidy(key)}: {text}" for key, value in data.items() if (text := flat(value))]
-
-
-def flat(value: object) -> str:
-    if isinstance(value, dict):
-        return ", ".join(noted(value))
-    if isinstance(value, list):
-        return "; ".join(filter(None, map(flat, value)))
-    return "" if value is None else tidy(str(value))
 
 
 def _shot(item: object) -> Heading:

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 
+from shotcaller.domain.scripts.labels import split_label
 from shotcaller.domain.scripts.lazy import lazy
-from shotcaller.domain.scripts.words import ESCAPE, is_escaped, rows_of
+from shotcaller.domain.scripts.words import ESCAPE, ends_sentence, is_escaped, rows_of
 
 _INVISIBLE = lazy(r"[\ufeff\u200b\u2060]")
 _RULE = lazy(r"(?:`{3,}+|~{3,}+)(?:text|txt|plaintext|markdown|md|srt|vtt|jsonc?|ya?ml)?|[-=*_—─━·. ]{3,}+")
@@ -17,6 +18,7 @@ _ORNAMENTS = (
 _OPENING = lazy(rf"(?:[\s>{_ORNAMENTS}]|#++(?![\d:：])|[-*+–—](?=\s)|-(?=[^\x00-\x7f]))*+")
 _EMPHASIS = lazy(r"\*{2,3}|(?<!\w)__(?=\w)|(?<=[^\W_])__(?!\w)|(?<![\w*])\*(?=[^\s*])|(?<=[^\s*])\*(?![\w*])")
 _ESCAPED_TITLE = lazy(r"[\[【][^\]】]{1,12}[\]】] ?\\")
+_MICROPHONE = lazy("[🎙🎤🗣]")
 _KEYCAP = lazy(r"(?<=\d)\ufe0f?\u20e3")
 
 
@@ -81,4 +83,8 @@ def _row(number: int, source: str) -> Row:
         return Row(number, source, "")
     text = _KEYCAP.sub(". ", _EMPHASIS.sub("", text))
     opening = _OPENING.match(text)
-    return Row(number, source, text[opening.end() if opening else 0 :].strip())
+    ornaments = opening[0] if opening else ""
+    text = text[len(ornaments) :].strip()
+    # A microphone may be all the label that a line has.
+    is_said = _MICROPHONE.search(ornaments) and "#" not in ornaments and ends_sentence(text.rstrip('"”'))
+    return Row(number, source, f"VO: {text}" if is_said and not split_label(text)[0] else text)

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from itertools import pairwise
 
 from shotcaller.domain.language import detect_language, say
 from shotcaller.domain.problems import Problem
 from shotcaller.domain.scripts.assembly.script import assemble
-from shotcaller.domain.scripts.labels import SPEECH, is_film_wide, role_of, split_label
+from shotcaller.domain.scripts.labels import SPEECH, is_film_wide, role_in, role_of, split_label
 from shotcaller.domain.scripts.model import Field, Shot
+from shotcaller.domain.scripts.phrasing import in_sentences, share_lines
 from shotcaller.domain.scripts.reading import Doubt, Variant
 from shotcaller.domain.scripts.stamps import read_stamp
 from shotcaller.domain.scripts.text.afterword import (
@@ -23,7 +25,8 @@ from shotcaller.domain.scripts.text.headings import Heading, named_heading
 from shotcaller.domain.scripts.text.layouts import Layout
 from shotcaller.domain.scripts.text.rows import Row, as_notes
 from shotcaller.domain.scripts.text.tracks import with_tracks
-from shotcaller.domain.scripts.words import excerpt, fold, has, is_escaped, is_placeholder, term
+from shotcaller.domain.scripts.timing import UNSTATED_SECONDS
+from shotcaller.domain.scripts.words import excerpt, fold, has, is_escaped, is_placeholder, labelled, term
 
 _SECTION_ROWS = 4
 # Characters of notes, over all the scripts that share them.
@@ -92,7 +95,7 @@ def _take_section(above: list[Row], block: _Block) -> bool:
     titles = [at for at in filled[1:][-1:] if _is_section_title(above[at])]
     starts = scenes or ([] if _is_first(block.heading) else titles)
     rows = [row for row in above[starts[-1] :] if row.text] if starts else []
-    if not rows or any(is_escaped(row.text) or role_of(label_in(row)) in ("visual", *SPEECH) for row in rows):
+    if not rows or any(is_escaped(row.text) or role_in(row.text) in ("visual", *SPEECH) for row in rows):
         return False
     text = " ".join(row.text for row in rows)
     block.above.append(Field(say("script.scene", detect_language(text)), text))
@@ -102,7 +105,8 @@ def _take_section(above: list[Row], block: _Block) -> bool:
 
 def _is_section_title(row: Row) -> bool:
     label = label_in(row)
-    return row.is_title and (not label or (has("section", label) and not role_of(label)))
+    is_title = row.is_title or term("act").match(fold(row.text))
+    return bool(is_title) and (not label or (has("section", label) and not role_of(label)))
 
 
 def _last_title(rows: list[Row]) -> int | None:
@@ -118,11 +122,13 @@ def _take_afterword(group: list[_Block]) -> tuple[list[Row], list[Doubt]]:
     spaced = any(not above.text and row.text for block in earlier for above, row in pairwise(block.body[1:]))
     rest = last.heading.rest
     described = not last.heading.canonical and not last.row.is_title and any(map(str.isalpha, rest))
-    begun = described and not any(row.text for block in earlier[-1:] for row in block.body)
+    titled = next((row.source for row in last.body if row.text), "").startswith("##")
+    begun = described and (titled or not any(row.text for block in earlier[-1:] for row in block.body))
     end = afterword(last.body, used, begun=begun, spaced=spaced)
     guessed = []
-    if earlier and described and not any(row.text for block in earlier for row in block.body):
-        sure, end = end, closing_fields(last.body[:end])
+    if earlier and not last.heading.canonical:
+        terse = described and not any(row.text for block in earlier for row in block.body)
+        sure, end = end, closing_fields(last.body[:end], used, terse=terse)
         guessed = [row for row in last.body[end:sure] if row.text][:1]
     last.body, tail = last.body[:end], last.body[end:]
     within = afterword_in(rest)
@@ -138,16 +144,26 @@ def _variant(group: list[_Block], head: list[Row], tail: list[Row], layout: Layo
     variant = assemble(raws, as_notes(head + tail), placed=layout.placed)
     shots = [
         shot if block.heading.canonical else _pictured(shot)
-        for block, shot in zip(group, variant.script.shots, strict=True)
+        for block, shot in zip(group, variant.script.shots, strict=False)
     ]
+    shots = _with_lines_shared(shots) if layout.narrated else shots
     doubts = [*layout.doubts, *variant.doubts, *_left_out(head + tail)]
-    doubts += [Doubt("empty_shot", raw.row) for raw, shot in zip(raws, shots, strict=True) if _is_empty(shot)]
+    doubts += [
+        Doubt("empty_shot", raw.row) for raw, shot in zip(raws, shots, strict=False) if not any(shot.texts)
+    ]
     name = next((row.text for row in reversed(head) if is_variant_title(row)), "")
     return Variant(replace(variant.script, shots=tuple(shots)), name, doubts=tuple(doubts))
 
 
-def _is_empty(shot: Shot) -> bool:
-    return not (shot.visual or shot.lines or shot.fields or shot.title)
+def _with_lines_shared(shots: list[Shot]) -> list[Shot]:
+    """The last shot's lines are the film's: a sentence to a shot if there are as many, else by time."""
+    lines = in_sentences(shots[-1].lines)
+    seconds = [Fraction(shot.seconds or UNSTATED_SECONDS) for shot in shots]
+    shares = [[line] for line in lines] if len(lines) == len(shots) else share_lines(lines, seconds)
+    own = [*(shot.lines for shot in shots[:-1]), ()]
+    return [
+        replace(shot, lines=(*kept, *share)) for shot, kept, share in zip(shots, own, shares, strict=True)
+    ]
 
 
 def _pictured(shot: Shot) -> Shot:
@@ -163,8 +179,7 @@ def _pictured(shot: Shot) -> Shot:
             not has("doing", each.label),
         ),
     )
-    language = detect_language(chosen.label + chosen.text)
-    whole = say("script.labelled", language, label=chosen.label, text=chosen.text)
+    whole = labelled(chosen.label, chosen.text, detect_language(chosen.label + chosen.text))
     others = tuple(each for each in shot.fields if each is not chosen)
     return replace(shot, visual=chosen.text if role_of(chosen.label) else whole, fields=others)
 

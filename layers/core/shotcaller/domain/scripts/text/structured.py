@@ -3,19 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from shotcaller.domain.reply.words import flat, noted
 from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.text.headings import Heading
 from shotcaller.domain.scripts.text.indented import opens_yaml, read_yaml
 from shotcaller.domain.scripts.text.layouts import Layout
-from shotcaller.domain.scripts.text.members import (
-    as_shots,
-    cells_of,
-    flat,
-    is_lone_shot,
-    is_too_deep,
-    keyed_shots,
-    noted,
-)
+from shotcaller.domain.scripts.text.members import as_shots, cells_of, is_lone_shot, is_too_deep, keyed_shots
 from shotcaller.domain.scripts.text.rows import Row, read_rows
 from shotcaller.domain.scripts.words import has
 

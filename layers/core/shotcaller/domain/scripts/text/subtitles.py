@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from shotcaller.domain.language import HAN, detect_language, say
 from shotcaller.domain.scripts.assembly.script import assemble
-from shotcaller.domain.scripts.labels import role_of, split_label
+from shotcaller.domain.scripts.labels import role_in, split_label
 from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.model import Field
 from shotcaller.domain.scripts.reading import Doubt, RawShot, Variant
@@ -48,7 +48,7 @@ def _end_of_cue(rows: list[Row], at: int, timings: dict[int, str]) -> int:
 
 def _is_translated(cue: list[Row]) -> bool:
     texts = [_TAG.sub("", row.text) for row in cue]
-    worded = all(any(map(str.isalpha, text)) and not role_of(split_label(text)[0]) for text in texts)
+    worded = all(any(map(str.isalpha, text)) and not role_in(text) for text in texts)
     return len(cue) == 2 and worded and bool(HAN.search(texts[0])) != bool(HAN.search(texts[1]))
 
 
@@ -74,4 +74,4 @@ def _cells(rows: list[Row]) -> Iterator[Field]:
         texts[-1].append(text)
     for parts in texts:
         text = ("" if HAN.search(parts[0][-2:]) else " ").join(parts)
-        yield Field("" if role_of(split_label(text)[0]) else "dialogue", text)
+        yield Field("" if role_in(text) else "dialogue", text)

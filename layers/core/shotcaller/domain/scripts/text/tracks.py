@@ -4,14 +4,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from shotcaller.domain.scripts.labels import SPEECH, role_of, split_label
+from shotcaller.domain.scripts.labels import SPEECH, role_in, role_of, split_label
 from shotcaller.domain.scripts.lazy import lazy
-from shotcaller.domain.scripts.model import Field
+from shotcaller.domain.scripts.model import Field, Line
+from shotcaller.domain.scripts.phrasing import in_sentences
 from shotcaller.domain.scripts.reading import Doubt
-from shotcaller.domain.scripts.stamps import COUNT, Stamp, read_count, read_stamp
+from shotcaller.domain.scripts.stamps import COUNT, read_count
 from shotcaller.domain.scripts.text.headings import Heading, list_item, named_heading
-from shotcaller.domain.scripts.text.layouts import Layout
-from shotcaller.domain.scripts.text.marks import SEPARATORS, leads_with_time, take_time, time_heading
+from shotcaller.domain.scripts.text.layouts import Layout, span_of
+from shotcaller.domain.scripts.text.marks import SEPARATORS, leads_with_time, time_heading
 from shotcaller.domain.scripts.text.rows import Row
 from shotcaller.domain.scripts.words import fold
 
@@ -20,41 +21,78 @@ _TRACKS = (*SPEECH, "unspoken")
 
 
 def with_tracks(layout: Layout) -> Layout:
-    rows, headings, doubts = _unnumbered(layout), dict(layout.headings), list(layout.doubts)
-    first = min(headings)
+    layout = _with_timed_rows(replace(layout, rows=_unnumbered(layout)))
+    rows, first = layout.rows, min(layout.headings)
     titles = [at for at in range(first + 1, len(rows)) if _track_label(rows[at])]
     lists = {at: dict(_entries(rows, at + 1, end)) for at, end in pairwise([*titles, len(rows)])}
     listed = {at for entries in lists.values() for at in entries}
-    shots = {at: heading for at, heading in headings.items() if at not in listed}
-    places, last = _places(shots), max(shots)
-    labels = (role_of(split_label(row.text)[0]) for row in rows[first:last])
+    shots = {at: heading for at, heading in layout.headings.items() if at not in listed}
+    last = max(shots)
     # Where earlier shots have such labels, the last one's are its own too.
-    below = [] if set(labels) & {*SPEECH} else [at for at in titles if at > last > first]
-    for title in below:
+    if last == first or any(role_in(row.text) in SPEECH for row in rows[first:last]):
+        return layout
+    for title in (at for at in titles if at > last):
         label, entries = _track_label(rows[title]), lists[title]
-        owners = [places.get(_key(entry)) for entry in entries.values()]
-        if len(owners) > 1 and None not in owners:
-            for (at, entry), owner in zip(entries.items(), owners, strict=True):
-                headings.pop(at, None)
-                own = headings[owner or 0]
-                cell = Field(label, entry.rest.lstrip(SEPARATORS))
-                headings[owner or 0] = replace(own, cells=(*own.cells, cell))
-            for at in (title, *entries):
-                rows[at] = Row(rows[at].number, "", "")
-            doubts.append(Doubt("matched_lines", rows[title].number, {"label": label}))
-        elif role_of(label) in SPEECH and not rows[title - 1].text:
-            doubts.append(Doubt("maybe_all_lines", rows[title].number, {"label": label}))
-    return Layout(rows, headings, layout.placed, tuple(doubts))
+        owners = {at: owner for at, entry in entries.items() if (owner := _owner(entry, shots)) is not None}
+        if len(owners) == len(entries) > 1:
+            cells = {
+                at: (owners[at], Field(label, entry.rest.lstrip(SEPARATORS))) for at, entry in entries.items()
+            }
+            doubt = Doubt("matched_lines", rows[title].number, {"label": label})
+            layout = _handed_out(replace(layout, doubts=(*layout.doubts, doubt)), cells, title)
+    return _with_narration(layout, last)
+
+
+def _with_timed_rows(layout: Layout) -> Layout:
+    """A row such as "VO (0-5s): …" is no shot where another has that time."""
+    labels = {at: split_label(layout.rows[at].text)[0] for at in layout.headings}
+    shots = {at: each for at, each in layout.headings.items() if role_of(labels[at]) not in _TRACKS}
+    cells = {
+        at: (owner, Field(*split_label(each.rest)))
+        for at, each in layout.headings.items()
+        if at not in shots and (owner := _owner(each, shots)) is not None
+    }
+    return _handed_out(layout, cells)
+
+
+def _handed_out(layout: Layout, cells: dict[int, tuple[int, Field]], *titles: int) -> Layout:
+    """`cells` has, for a row, the shot that it goes to and what it says. Such rows become blank."""
+    headings = {at: heading for at, heading in layout.headings.items() if at not in cells}
+    for owner, cell in cells.values():
+        headings[owner] = replace(headings[owner], cells=(*headings[owner].cells, cell))
+    rows = [
+        Row(row.number, "", "") if at in cells or at in titles else row for at, row in enumerate(layout.rows)
+    ]
+    return replace(layout, rows=rows, headings=headings)
+
+
+def _with_narration(layout: Layout, last: int) -> Layout:
+    """Speech that is set off below the last shot is the film's, if it is a passage and not one sentence."""
+    for above, row in pairwise(layout.rows[last:]):
+        label, text = split_label(row.text)
+        if role_of(label := _track_label(row) or label) in SPEECH:
+            is_passage = _track_label(row) or len(in_sentences([Line("", text)])) >= min(
+                len(layout.headings), 3
+            )
+            if above.text or not is_passage or role_of(label) == "audio" or layout.headings[last].canonical:
+                break
+            doubt = Doubt("shared_lines", row.number, {"label": label})
+            return replace(layout, doubts=(*layout.doubts, doubt), narrated=True)
+    return layout
 
 
 def _unnumbered(layout: Layout) -> list[Row]:
-    """Within shot 2, the label 文案2 is 文案."""
-    rows, number = [], None
+    """Within shot 2, the label 文案2 is 文案. Within any shot, 画面1 and 画面2 are its picture."""
+    rows, number, first = [], None, min(layout.headings)
     for at, row in enumerate(layout.rows):
         label = "" if row.is_escaped or at in layout.headings else split_label(row.text)[0]
         number = layout.headings[at].number if at in layout.headings else number
         found = _NUMBERED.fullmatch(fold(label))
-        if found and read_count(found[2]) == number and role_of(found[1]) in (*_TRACKS, "visual", "time"):
+        role = found and role_of(found[1])
+        if found and (
+            (role == "visual" and at > first)
+            or (role in (*_TRACKS, "time") and read_count(found[2]) == number)
+        ):
             row = replace(row, text=row.text.replace(label, label[: found.end(1)], 1))
         rows.append(row)
     return rows
@@ -77,13 +115,13 @@ def _entries(rows: list[Row], start: int, end: int) -> Iterator[tuple[int, Headi
         yield at, entry
 
 
-def _key(entry: Heading) -> int | Stamp | None:
-    return read_stamp(entry.time) if entry.number is None else entry.number
-
-
-def _places(shots: dict[int, Heading]) -> dict[int | Stamp | None, int]:
-    """Each shot's row by its number and by its span. Empty where several scripts share their numbers."""
-    numbers = {heading.number or count: at for count, (at, heading) in enumerate(shots.items(), 1)}
-    stamps = ((read_stamp(each.time or take_time(each.rest)[0]), at) for at, each in shots.items())
-    spans = {stamp: at for stamp, at in stamps if stamp}
-    return dict([*numbers.items(), *spans.items()]) if len(numbers) == len(shots) else {}
+def _owner(entry: Heading, shots: dict[int, Heading]) -> int | None:
+    """The row of the shot with its number, or in whose span it starts, unless there are several."""
+    if entry.number is not None:
+        found = [
+            at for count, (at, shot) in enumerate(shots.items(), 1) if (shot.number or count) == entry.number
+        ]
+    else:
+        own, spans = span_of(entry), ((at, span_of(shot)) for at, shot in shots.items())
+        found = [at for at, span in spans if own and span and span[0] <= own[0] < span[1]]
+    return found[0] if len(found) == 1 else None

@@ -1,4 +1,4 @@
-"""Sharing out the lines of a shot that is cut in pieces."""
+"""Breaking lines at their punctuation, and sharing them among stretches of time."""
 
 import re
 from bisect import bisect_right
@@ -15,12 +15,11 @@ Shares = list[list[Line]]
 
 _SENTENCE_END = lazy(r"(?<=[.!?…])\s+|(?<=[。！？])(?![。！？”」』）])")
 _CLAUSE_END = lazy(r"(?<=[.!?…,;:])\s+|(?<=[。！？，；])(?![。！？”」』）])")
-_OPENING_QUOTES = "\"“「『'‘"
 
 
 def share_lines(lines: Sequence[Line], seconds: Sequence[Fraction]) -> Shares:
     """Each piece's lines, in order. They are broken, at punctuation, only where whole ones do not fit."""
-    sentences = _broken(lines, _SENTENCE_END)
+    sentences = in_sentences(lines)
     if sum(speaking_seconds(line.text) for line in lines) > sum(seconds):
         return _spread(sentences, seconds)
     ways = (
@@ -29,6 +28,10 @@ def share_lines(lines: Sequence[Line], seconds: Sequence[Fraction]) -> Shares:
         for deal in (_spread, _packed)
     )
     return min(ways, key=lambda shares: _overflow(shares, seconds))
+
+
+def in_sentences(lines: Sequence[Line]) -> list[Line]:
+    return _broken(lines, _SENTENCE_END)
 
 
 def in_phrases(lines: Sequence[Line], most_seconds: int) -> list[Line]:
@@ -40,14 +43,6 @@ def in_phrases(lines: Sequence[Line], most_seconds: int) -> list[Line]:
             for part in (_broken([line], at) if speaking_seconds(line.text) > most_seconds else [line])
         ]
     return [line for line in lines if line.text.strip()]
-
-
-def without_lines(visual: str, lines: Sequence[Line]) -> str:
-    """Every piece shows the same picture, so speech that the picture quotes would be said in each."""
-    for line in sorted(lines, key=lambda line: -len(line.text)):
-        for quote in _OPENING_QUOTES if line.text else "":
-            visual = visual.replace(quote + line.text, f"{quote}…")
-    return visual
 
 
 def _broken(lines: Sequence[Line], at: re.Pattern[str]) -> list[Line]:
