@@ -8,12 +8,12 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from shotcaller.adapters.endpoints import is_loopback
+from shotcaller.adapters.exchange import new_transport
 from shotcaller.adapters.media.editing.editor import AvEditor
 from shotcaller.adapters.media.images import PillowImages
 from shotcaller.adapters.media.videos import AvVideos
 from shotcaller.adapters.parameters import StoredParameter
 from shotcaller.adapters.providers.ark import IMAGE_PATIENCE
-from shotcaller.adapters.providers.exchange import new_transport
 from shotcaller.adapters.providers.registry import provider_for
 from shotcaller.adapters.secrets import StoredKey
 from shotcaller.adapters.timeline import OtioTimelines

@@ -11,7 +11,6 @@ from shotcaller.adapters.sqs_dead_letters import SqsDeadLetters
 from shotcaller.adapters.step_functions import StepFunctionsWorkflow
 from shotcaller.domain.problems import Problem
 from shotcaller.ports.maintenance import Ruling
-from shotcaller.services.batches.fan_out import tend_overdue
 from shotcaller.services.generation.worker import Worker
 from shotcaller.services.reconcile import Maintainer
 from shotcaller_functions.logs import logged, logger
@@ -36,6 +35,8 @@ def wire(settings: Settings) -> Maintainer:
         workflow=StepFunctionsWorkflow(settings.state_machine),
         worker=worker,
         reviews=SqsQueue(settings.review_queue),
+        batches=SqsQueue(settings.batch_queue),
+        dead_batches=SqsDeadLetters(settings.batch_queue),
         uncertain_for=timedelta(hours=settings.uncertain_hours),
         events_kept_for=timedelta(days=settings.event_days),
     )
@@ -44,12 +45,6 @@ def wire(settings: Settings) -> Maintainer:
 @cache
 def _maintainer() -> Maintainer:
     return wire(Settings.from_env(os.environ))
-
-
-@cache
-def _batch_queue() -> tuple[SqsQueue, SqsDeadLetters]:
-    url = Settings.from_env(os.environ).batch_queue
-    return SqsQueue(url), SqsDeadLetters(url)
 
 
 @logged
@@ -67,7 +62,6 @@ def handler(event: dict[str, Any] | None, context: object) -> dict[str, Any]:
 def _reconcile(event: dict[str, Any]) -> dict[str, Any]:
     seconds, eager = event.get("seconds", _RECONCILE_SECONDS), event.get("eager", False)
     counts = asdict(_maintainer().reconcile(seconds, eager=eager))
-    counts["failures"] += tend_overdue(_maintainer(), *_batch_queue(), eager=eager)
     logger.info("Reconciled", **counts)
     return counts
 

@@ -2,7 +2,6 @@ import io
 import json
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from dataclasses import replace
 from datetime import timedelta
 from types import SimpleNamespace
@@ -11,7 +10,7 @@ import pytest
 
 from shotcaller.ports.dead_letters import Letter
 from shotcaller.services.batches import archives, spacing
-from shotcaller.services.batches.fan_out import release, tend_overdue
+from shotcaller.services.batches.fan_out import release
 from shotcaller.services.generation.advance import advance
 from tests.doubles.chat import SCRIPT, model_text
 from tests.support.user import confirmation, data_of, download, ok, refusal
@@ -187,27 +186,18 @@ def test_an_item_fails_alone_is_retried_in_its_batch_and_all_are_one_download(ri
         ]
 
 
-class Dead(list):
-    @contextmanager
-    def held(self):
-        yield list(self)
-
-    discard = list.remove
-
-
 def test_a_lost_item_is_queued_again_and_an_unreplayed_dead_letter_is_refunded(rig, user):
     offer = planned(user)
     purchase = bought(user, offer)
     done, lost, dead = purchase["taskIds"]
     finish(rig, done)
-    letters = Dead(
-        [Letter("1", json.dumps({"taskId": dead}), rig.now(), ""), Letter("2", "[", rig.now(), "")]
-    )
+    letters = rig.dead_batches
+    letters += [Letter("1", json.dumps({"taskId": dead}), rig.now(), ""), Letter("2", "[", rig.now(), "")]
 
     def queued_after(**time):
         rig.batches.clear()
         rig.skip(**time)
-        assert tend_overdue(rig.api, rig.batches, letters) == 0
+        rig.reconcile()
         return [message["taskId"] for message, _ in rig.batches if message["batchId"] == purchase["batchId"]]
 
     assert [queued_after(minutes=minutes) for minutes in (14, 2, 1)] == [[], [lost], []]

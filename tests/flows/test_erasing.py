@@ -12,9 +12,9 @@ import shotcaller
 from shotcaller.domain.ledger.analyses import Job, Video
 from shotcaller.domain.ledger.records import Stored
 from shotcaller.services.audit import audit_user
-from shotcaller.services.documents import load_plan
 from shotcaller.services.erasure import erasing
 from shotcaller.services.erasure.inventory import ERASED, KEPT, prefixes_of
+from shotcaller.services.payloads import load_plan
 from shotcaller_functions import api
 from shotcaller_ops.local.deployment import BUCKET
 from tests.doubles.chat import SCRIPT

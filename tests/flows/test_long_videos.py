@@ -20,9 +20,9 @@ from shotcaller.domain.remakes.model import Change, Remake, SourceVideo
 from shotcaller.domain.scripts.model import Script, Shot
 from shotcaller.ports.media import Unreadable
 from shotcaller.services.deps import Fault
-from shotcaller.services.documents import save_plan
 from shotcaller.services.generation.advance import advance
 from shotcaller.services.generation.stitch import stitch
+from shotcaller.services.payloads import save_plan
 from shotcaller_ops.cli.attempts import see_through
 from shotcaller_ops.cli.client import Client
 from shotcaller_ops.cli.delivery import deliver

@@ -8,7 +8,7 @@ from shotcaller.domain.analysis.model import Analysis, SeenShot
 from shotcaller.domain.ledger.analyses import Job, Video
 from shotcaller.domain.ledger.conversations import Conversation
 from shotcaller.domain.ledger.records import new_id
-from shotcaller.services.documents import stash
+from shotcaller.services.payloads import stash
 from tests.doubles.chat import tool_call
 from tests.support.reviewing import DRAGS, SCRIPT, TIGHTER, Reviewing, conclude, told
 from tests.support.user import confirmation, data_of, ok, refusal

@@ -22,7 +22,7 @@ from shotcaller.domain.routing.wishes import read_params
 from shotcaller.domain.scripts.canonical import parse_script, render_script
 from shotcaller.domain.scripts.text import read_text
 from shotcaller.domain.scripts.text.indented import read_yaml
-from shotcaller.services.review.shelf import read_document
+from shotcaller.services.review.documents import read_document
 from shotcaller.services.scripts.exports import export
 from shotcaller.services.scripts.files import read_file
 from tests.fuzz import corpus

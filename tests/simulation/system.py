@@ -97,6 +97,8 @@ class System:
             workflow=self.workflow,
             worker=lambda: self.worker,
             reviews=None,
+            batches=self.queue,
+            dead_batches=self.batches,
             uncertain_for=UNCERTAIN_FOR,
             events_kept_for=EVENTS_KEPT_FOR,
         )
@@ -137,7 +139,6 @@ class System:
             *((module, real.__name__, stand_ins[real]) for module, real in _importers(*stand_ins)),
             (generation, "_worker", lambda: self.worker),
             (maintenance, "_maintainer", lambda: self.maintainer),
-            (maintenance, "_batch_queue", lambda: (self.queue, self.batches)),
             (log, "handlers", [_Surprises()]),
             (log, "propagate", False),
         ]

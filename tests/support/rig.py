@@ -55,6 +55,14 @@ class ManualQueue(list):
         self.append((message, delay_seconds))
 
 
+class ManualDeadLetters(list):
+    @contextmanager
+    def held(self):
+        yield list(self)
+
+    discard = list.remove
+
+
 class Flaky:
     """A port whose calls fail when `fails(method, *args)` says `before` or `after` their effect."""
 
@@ -114,7 +122,7 @@ class Rig:
         self._ahead, self._crash_at = timedelta(), None
         shared = {"ledger": self.ledger, "files": self.files, "now": self.now, "fault": self._fault}
         self.api, self.turns, self.worker = (replace(one, **shared, access=Access()) for one in deps)
-        self.batches = ManualQueue()
+        self.batches, self.dead_batches = ManualQueue(), ManualDeadLetters()
         self.reviews = ManualQueue()
         self.change_turns(reviews=self.reviews)
         self.change_api(batches=self.batches, reviews=self.reviews, workflow=self.workflow, maintenance=self)
@@ -172,6 +180,8 @@ class Rig:
             workflow=self.workflow,
             worker=lambda: self.worker,
             reviews=self.reviews,
+            batches=self.batches,
+            dead_batches=self.dead_batches,
             uncertain_for=timedelta(hours=72),
             events_kept_for=timedelta(days=30),
         )

@@ -26,7 +26,7 @@ from shotcaller.domain.scripts.claims import shipped_claims
 from shotcaller.domain.scripts.edits import ShotEdit
 from shotcaller.domain.scripts.model import Line, Script, Shot
 from shotcaller.domain.scripts.tables.sheet import Sheet
-from shotcaller.services.review.shelf import read_document
+from shotcaller.services.review.documents import read_document
 from tests.support.reviewing import SCRIPT
 
 

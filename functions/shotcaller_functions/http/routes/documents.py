@@ -10,6 +10,7 @@ from shotcaller.domain.language import detect_language
 from shotcaller.domain.review.documents import LARGEST_LIBRARY, LONGEST_DOCUMENT, MOST_DOCUMENTS
 from shotcaller.domain.review.search import ranked
 from shotcaller.services.review import shelf
+from shotcaller.services.review.documents import read_document
 from shotcaller.services.uploads import read_upload
 from shotcaller_functions.http.bodies import Body, Id
 from shotcaller_functions.http.injected import Api, UserId, rate_limited
@@ -68,7 +69,7 @@ class PassageList(View):
 @router.post("", dependencies=[Depends(rate_limited)])
 def add_document(deps: Api, user_id: UserId, body: DocumentBody) -> AddedView:
     content = body.text or read_upload(deps, user_id, body.asset_id or "")
-    cuts, warnings = shelf.read_document(deps.sheets, body.name, content, detect_language(body.name))
+    cuts, warnings = read_document(deps.sheets, body.name, content, detect_language(body.name))
     return AddedView(**vars(shelf.add_document(deps, user_id, body.name, cuts)), warnings=warnings)
 
 

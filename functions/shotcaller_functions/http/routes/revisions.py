@@ -15,7 +15,7 @@ from shotcaller.domain.scripts.claims import find_claims
 from shotcaller.domain.scripts.edits import ShotEdit, refitted, with_shot, without_shot
 from shotcaller.domain.scripts.text import joined, read_text
 from shotcaller.services.deps import Deps
-from shotcaller.services.documents import fetch
+from shotcaller.services.payloads import fetch
 from shotcaller.services.records import owned
 from shotcaller.services.scripts.claims import claims_to_check
 from shotcaller.services.scripts.revisions import edit_script, replace_script, restore, revision_of, work_of

@@ -14,7 +14,7 @@ from shotcaller.domain.scripts.fidelity import differences
 from shotcaller.domain.scripts.model import Script
 from shotcaller.domain.scripts.reading import Variant
 from shotcaller.domain.scripts.text import as_one_shot, joined, parse_script, read_text
-from shotcaller.services.documents import fetch
+from shotcaller.services.payloads import fetch
 from shotcaller.services.records import owned
 from shotcaller.services.scripts.claims import claims_to_check
 from shotcaller.services.scripts.exports import export, with_ids

@@ -7,7 +7,7 @@ from shotcaller.domain.ledger.tasks import StoredFile
 from shotcaller.domain.turns.result import TurnResult
 from shotcaller.domain.turns.turn import Turn
 from shotcaller.services.deps import Deps
-from shotcaller.services.documents import fetch
+from shotcaller.services.payloads import fetch
 from shotcaller.services.plans import offer_of
 from shotcaller_functions.http.views.base import FailureView, Omitted, View, link
 from shotcaller_functions.http.views.plans import PlanView, plan_view

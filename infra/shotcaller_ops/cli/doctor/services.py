@@ -7,17 +7,9 @@ from functools import partial
 
 import httpx
 
-from shotcaller.adapters.endpoints import (
-    Misconfigured,
-    bearer,
-    dig,
-    endpoint,
-    fit_to_show,
-    is_loopback,
-    parse_json,
-    text_at,
-)
+from shotcaller.adapters.endpoints import Misconfigured, bearer, endpoint, is_loopback
 from shotcaller.adapters.llm.failures import complaint_in
+from shotcaller.adapters.untrusted import dig, fit_to_show, parse_json, text_at
 from shotcaller_functions.settings import PREFIX, Choices
 from shotcaller_ops.cli.doctor.findings import Finding
 from shotcaller_ops.local.config import chat_key, chat_key_setting, speech_key, video_key

@@ -13,7 +13,7 @@ from shotcaller.domain.language import Language, detect_language, say
 from shotcaller.domain.problems import Problem
 from shotcaller.domain.scripts.canonical import parse_script, render_script
 from shotcaller.domain.scripts.reading import Variant
-from shotcaller.services.review.shelf import read_document
+from shotcaller.services.review.documents import read_document
 from shotcaller_ops.cli.client import Client
 from shotcaller_ops.cli.options import AsJson
 from shotcaller_ops.cli.printing import print_json

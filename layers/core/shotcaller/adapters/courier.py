@@ -10,7 +10,7 @@ import httpx
 
 from shotcaller.adapters.addresses import NoPublicAddress, pinned, resolve
 from shotcaller.adapters.endpoints import Misconfigured, endpoint, is_loopback
-from shotcaller.adapters.providers.exchange import NoAnswer, NotSent, exchange, new_transport
+from shotcaller.adapters.exchange import NoAnswer, NotSent, exchange, new_transport
 from shotcaller.domain.ledger.webhooks import Receipt
 from shotcaller.domain.problems import Problem
 from shotcaller.domain.webhook_hosts import HostRule

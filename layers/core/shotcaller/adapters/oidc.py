@@ -10,7 +10,8 @@ from typing import Any
 import httpx
 import jwt
 
-from shotcaller.adapters.endpoints import dig, is_loopback, parse_json, text_at, tls_context
+from shotcaller.adapters.endpoints import is_loopback, tls_context
+from shotcaller.adapters.untrusted import dig, parse_json, text_at
 from shotcaller.domain.problems import Problem
 from shotcaller.ports.access import Identity
 

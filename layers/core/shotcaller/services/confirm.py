@@ -17,7 +17,7 @@ from shotcaller.ports.queue import Queue
 from shotcaller.ports.workflow import Workflow
 from shotcaller.services.batches.fan_out import enqueue
 from shotcaller.services.deps import Deps, Fault
-from shotcaller.services.documents import load_batch_plan, load_plan, save_plan
+from shotcaller.services.payloads import load_batch_plan, load_plan, save_plan
 from shotcaller.services.records import attempts_of, existing, owned, transact
 
 logger = logging.getLogger(__name__)

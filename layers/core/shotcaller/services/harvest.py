@@ -7,7 +7,7 @@ from shotcaller.domain.masking import masked
 from shotcaller.domain.turns.turn import Turn
 from shotcaller.ports.ledger import Page
 from shotcaller.services.deps import Deps
-from shotcaller.services.documents import fetch
+from shotcaller.services.payloads import fetch
 
 
 @dataclass(frozen=True, slots=True)

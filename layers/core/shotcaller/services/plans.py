@@ -21,7 +21,7 @@ from shotcaller.domain.turns.result import Offer
 from shotcaller.domain.turns.screening import check_allowed
 from shotcaller.ports.provider import Provider
 from shotcaller.services.deps import Deps
-from shotcaller.services.documents import load_batch_plan, load_plan, save_plan, stash
+from shotcaller.services.payloads import load_batch_plan, load_plan, save_plan, stash
 from shotcaller.services.previews import preview_of
 from shotcaller.services.records import attempts_of, existing, owned, transact
 

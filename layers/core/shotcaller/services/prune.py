@@ -6,8 +6,8 @@ from datetime import datetime, timedelta
 from shotcaller.domain.ledger.runs import Event, Run
 from shotcaller.domain.ledger.upkeep import Pruned
 from shotcaller.services.deps import Deps
+from shotcaller.services.records import change_run
 from shotcaller.services.rounds import Round
-from shotcaller.services.runs import change_run
 
 _RUNS_AT_A_TIME = 100
 _EVENTS_AT_A_TIME = 500

@@ -11,9 +11,11 @@ from shotcaller.domain.ledger.runs import Run
 from shotcaller.domain.ledger.searches import LONGEST_PAUSE, Search
 from shotcaller.domain.ledger.tasks import Resolution, Task
 from shotcaller.domain.ledger.upkeep import Pruned, Reconciled
+from shotcaller.ports.dead_letters import DeadLetters
 from shotcaller.ports.maintenance import Ruling
 from shotcaller.ports.queue import Queue
 from shotcaller.ports.workflow import Workflow
+from shotcaller.services.batches.fan_out import tend_overdue
 from shotcaller.services.deps import Deps
 from shotcaller.services.generation.worker import Worker
 from shotcaller.services.prune import prune
@@ -39,6 +41,8 @@ class Maintainer(Deps):
     workflow: Workflow
     worker: Callable[[], Worker]
     reviews: Queue
+    batches: Queue
+    dead_batches: DeadLetters
     uncertain_for: timedelta
     events_kept_for: timedelta
 
@@ -49,6 +53,8 @@ class Maintainer(Deps):
         live = in_turn(self, round_.share(0.8), Task, partial(_tend_task, self, round_))
         in_turn(self, round_, Run, partial(_tend_run, self, round_))
         tend_reviews(self, self.reviews, round_)
+        with round_.surviving("batches"):
+            tend_overdue(self, self.batches, self.dead_batches, round_, eager=eager)
         with round_.surviving("webhooks"):
             dispatch_due(self)
         uncertain = list(self.ledger.unfinished(Search))

@@ -9,7 +9,7 @@ from shotcaller.domain.segments.redo import plan_redo
 from shotcaller.domain.turns.result import Offer
 from shotcaller.domain.turns.screening import check_allowed
 from shotcaller.services.deps import Deps
-from shotcaller.services.documents import load_plan
+from shotcaller.services.payloads import load_plan
 from shotcaller.services.plans import offering_run
 from shotcaller.services.records import existing, owned
 

@@ -4,8 +4,7 @@ from shotcaller.domain.ledger import endings
 from shotcaller.domain.ledger.runs import Run
 from shotcaller.domain.ledger.tasks import Task
 from shotcaller.services.deps import Deps
-from shotcaller.services.records import change_run as change_run
-from shotcaller.services.records import existing
+from shotcaller.services.records import change_run, existing
 from shotcaller.services.review.steering import cancel_review, is_review, leave_review
 
 

@@ -1,10 +1,10 @@
 """From the bytes of a chat completion to chunks. No I/O."""
 
-from shotcaller.adapters.endpoints import dig, parse_json, text_at
 from shotcaller.adapters.llm.answer_text import AnswerText, Rewritten
 from shotcaller.adapters.llm.failures import failure_in_stream
 from shotcaller.adapters.llm.sse import LineSplitter
 from shotcaller.adapters.llm.tool_calls import ToolCalls
+from shotcaller.adapters.untrusted import dig, parse_json, text_at
 from shotcaller.ports.chat import ChatFailure, Chunk, Finish, Text, Thinking, Usage
 
 MAX_LINE_BYTES = 2_000_000

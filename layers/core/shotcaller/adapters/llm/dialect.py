@@ -4,8 +4,8 @@ import base64
 import re
 from dataclasses import dataclass, replace
 
-from shotcaller.adapters.endpoints import dig, parse_json
 from shotcaller.adapters.llm.tool_calls import PROTOCOL
+from shotcaller.adapters.untrusted import dig, parse_json
 from shotcaller.ports.chat import ChatRequest, Message, Tool, ToolCall
 
 MAX_RESENDS = 5

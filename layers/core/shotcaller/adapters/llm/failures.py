@@ -2,7 +2,8 @@
 
 import re
 
-from shotcaller.adapters.endpoints import Misconfigured, dig, fit_to_show, text_at
+from shotcaller.adapters.endpoints import Misconfigured
+from shotcaller.adapters.untrusted import dig, fit_to_show, text_at
 from shotcaller.domain.ledger.health import Trouble
 from shotcaller.ports.chat import ChatFailure
 

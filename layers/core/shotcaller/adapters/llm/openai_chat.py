@@ -7,17 +7,11 @@ from contextlib import aclosing, suppress
 
 import httpx
 
-from shotcaller.adapters.endpoints import (
-    Misconfigured,
-    bearer,
-    endpoint,
-    is_loopback,
-    parse_json,
-    tls_context,
-)
+from shotcaller.adapters.endpoints import Misconfigured, bearer, endpoint, is_loopback, tls_context
 from shotcaller.adapters.llm.decoder import CompletionDecoder
 from shotcaller.adapters.llm.dialect import MAX_RESENDS, Dialect
 from shotcaller.adapters.llm.failures import complaint_in, failure_of_status, uncallable, unreachable
+from shotcaller.adapters.untrusted import parse_json
 from shotcaller.ports.chat import ChatRequest, Chunk
 
 # The caller times the gaps between chunks; this only ends a call that nobody is watching.

@@ -4,8 +4,8 @@ import json
 from dataclasses import dataclass
 from uuid import uuid4
 
-from shotcaller.adapters.endpoints import dig, text_at
 from shotcaller.adapters.llm.answer_text import mended
+from shotcaller.adapters.untrusted import dig, text_at
 from shotcaller.ports.chat import Chunk, Replay, ToolCall
 
 PROTOCOL = "openai"

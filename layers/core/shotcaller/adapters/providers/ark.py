@@ -4,7 +4,6 @@ import uuid
 
 import httpx
 
-from shotcaller.adapters.endpoints import count_at, dig, text_at, time_at
 from shotcaller.adapters.providers.ark_bodies import image_body, video_body
 from shotcaller.adapters.providers.ark_errors import VERDICTS
 from shotcaller.adapters.providers.remote import (
@@ -16,6 +15,7 @@ from shotcaller.adapters.providers.remote import (
     RemoteProvider,
     in_path,
 )
+from shotcaller.adapters.untrusted import count_at, dig, text_at, time_at
 from shotcaller.domain.orders import (
     Accepted,
     CreateOutcome,

@@ -2,8 +2,8 @@
 
 import re
 
-from shotcaller.adapters.endpoints import text_at
 from shotcaller.adapters.providers.complaints import Complaint, Verdicts
+from shotcaller.adapters.untrusted import text_at
 
 _BAD_REQUEST_CODES = ("MissingParameter", "InvalidParameter")
 _ACCOUNT_CODES = ("AccountOverdueError", "OperationDenied", "ModelNotOpen", "SetLimitExceeded")

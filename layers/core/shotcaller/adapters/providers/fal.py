@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import httpx
 
-from shotcaller.adapters.endpoints import dig, endpoint, text_at
-from shotcaller.adapters.providers.exchange import Answer
+from shotcaller.adapters.endpoints import endpoint
+from shotcaller.adapters.exchange import Answer
 from shotcaller.adapters.providers.fal_bodies import route_and_body
 from shotcaller.adapters.providers.fal_errors import CANCELLED, VERDICTS, came_from_the_run
 from shotcaller.adapters.providers.remote import (
@@ -20,6 +20,7 @@ from shotcaller.adapters.providers.remote import (
     RemoteProvider,
     in_path,
 )
+from shotcaller.adapters.untrusted import dig, text_at
 from shotcaller.domain.orders import (
     Accepted,
     CreateOutcome,

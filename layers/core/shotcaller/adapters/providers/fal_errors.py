@@ -2,9 +2,9 @@
 
 import re
 
-from shotcaller.adapters.endpoints import text_at
+from shotcaller.adapters.exchange import Answer
 from shotcaller.adapters.providers.complaints import Complaint, Verdicts
-from shotcaller.adapters.providers.exchange import Answer
+from shotcaller.adapters.untrusted import text_at
 
 CANCELLED = "client_cancelled"
 

@@ -1,7 +1,7 @@
 """Reading a provider's callback."""
 
-from shotcaller.adapters.endpoints import parse_json, text_at
 from shotcaller.adapters.providers.remote import TASK_ID
+from shotcaller.adapters.untrusted import parse_json, text_at
 
 
 def task_id_in(callback: bytes) -> str | None:

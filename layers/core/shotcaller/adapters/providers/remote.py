@@ -9,10 +9,11 @@ from urllib.parse import quote
 
 import httpx
 
-from shotcaller.adapters.endpoints import Misconfigured, bearer, endpoint, fit_to_show
+from shotcaller.adapters.endpoints import Misconfigured, bearer, endpoint
+from shotcaller.adapters.exchange import Answer, NoAnswer, NotSent, ask
 from shotcaller.adapters.providers.complaints import Complaint, Verdicts
 from shotcaller.adapters.providers.downloads import Downloader
-from shotcaller.adapters.providers.exchange import Answer, NoAnswer, NotSent, ask
+from shotcaller.adapters.untrusted import fit_to_show
 from shotcaller.domain.orders import CreateOutcome, NoNews, Order, ProviderStatus, Refused, Unknown, Working
 from shotcaller.domain.problems import Problem
 from shotcaller.domain.sightings import Listing, Sighting

@@ -2,7 +2,6 @@
 
 import httpx
 
-from shotcaller.adapters.endpoints import count_at, dig, text_at, time_at
 from shotcaller.adapters.providers.attachments import attachments
 from shotcaller.adapters.providers.complaints import Complaint, Verdicts
 from shotcaller.adapters.providers.remote import (
@@ -14,6 +13,7 @@ from shotcaller.adapters.providers.remote import (
     RemoteProvider,
     in_path,
 )
+from shotcaller.adapters.untrusted import count_at, dig, text_at, time_at
 from shotcaller.domain.catalogue import build_catalogue
 from shotcaller.domain.orders import (
     Accepted,

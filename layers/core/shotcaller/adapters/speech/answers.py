@@ -6,8 +6,9 @@ from contextlib import contextmanager
 
 import httpx
 
-from shotcaller.adapters.endpoints import Misconfigured, dig, fit_to_show, text_at
-from shotcaller.adapters.providers.exchange import NoAnswer, NotSent, ask
+from shotcaller.adapters.endpoints import Misconfigured
+from shotcaller.adapters.exchange import NoAnswer, NotSent, ask
+from shotcaller.adapters.untrusted import dig, fit_to_show, text_at
 from shotcaller.domain.analysis.model import Sentence
 from shotcaller.ports.errors import Unavailable
 from shotcaller.ports.speech import SpeechFailure

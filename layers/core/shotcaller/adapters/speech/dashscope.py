@@ -9,9 +9,9 @@ from urllib.parse import quote
 
 import httpx
 
-from shotcaller.adapters.endpoints import bearer, dig, endpoint, fit_to_show, parse_json, text_at
+from shotcaller.adapters.endpoints import bearer, endpoint
+from shotcaller.adapters.exchange import NoAnswer, NotSent, ask
 from shotcaller.adapters.providers.downloads import Downloader
-from shotcaller.adapters.providers.exchange import NoAnswer, NotSent, ask
 from shotcaller.adapters.speech.answers import (
     PATIENCE_SECONDS,
     UNREADABLE,
@@ -20,6 +20,7 @@ from shotcaller.adapters.speech.answers import (
     failing_plainly,
     sentences_in,
 )
+from shotcaller.adapters.untrusted import dig, fit_to_show, parse_json, text_at
 from shotcaller.domain.analysis.model import Sentence
 from shotcaller.ports.provider import DownloadFailed
 from shotcaller.ports.speech import SpeechFailure

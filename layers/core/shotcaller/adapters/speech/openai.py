@@ -5,7 +5,7 @@ from pathlib import Path
 
 import httpx
 
-from shotcaller.adapters.endpoints import bearer, dig, endpoint
+from shotcaller.adapters.endpoints import bearer, endpoint
 from shotcaller.adapters.speech.answers import (
     PATIENCE_SECONDS,
     UNREADABLE,
@@ -14,6 +14,7 @@ from shotcaller.adapters.speech.answers import (
     failing_plainly,
     sentences_in,
 )
+from shotcaller.adapters.untrusted import dig
 from shotcaller.domain.analysis.model import Sentence
 from shotcaller.domain.analysis.speech import spread_over
 from shotcaller.ports.speech import SpeechFailure

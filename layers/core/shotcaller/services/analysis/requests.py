@@ -10,7 +10,7 @@ from shotcaller.domain.problems import Problem
 from shotcaller.domain.remakes.model import SourceVideo
 from shotcaller.ports.queue import Queue
 from shotcaller.services.deps import Deps
-from shotcaller.services.documents import fetch
+from shotcaller.services.payloads import fetch
 from shotcaller.services.records import owned, transact
 
 _FRESH = timedelta(seconds=10)

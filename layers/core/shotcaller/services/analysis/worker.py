@@ -22,8 +22,8 @@ from shotcaller.services.analysis.examining import Describe, Examiner, Findings
 from shotcaller.services.analysis.holding import Hold
 from shotcaller.services.analysis.sharing import shared
 from shotcaller.services.digests import file_digest
-from shotcaller.services.documents import stash
 from shotcaller.services.models.slots import ChatDeps, Seat
+from shotcaller.services.payloads import stash
 from shotcaller.services.uploads import frozen, upload_key
 
 _WRITERS = 4

@@ -1,6 +1,5 @@
 """How a batch's items leave the queue, one after another, and what becomes of those that do not."""
 
-import logging
 import time
 from dataclasses import replace
 from datetime import datetime, timedelta
@@ -13,9 +12,8 @@ from shotcaller.ports.queue import Queue
 from shotcaller.ports.workflow import Workflow
 from shotcaller.services.deps import Deps
 from shotcaller.services.records import existing, unless_erased
+from shotcaller.services.rounds import Round
 from shotcaller.services.tasks import change_task
-
-logger = logging.getLogger(__name__)
 
 _UNREPLAYED_FOR = timedelta(hours=72)
 _OVERDUE_IN_A_PASS = 100
@@ -45,28 +43,21 @@ def release(deps: Deps, workflow: Workflow, task_id: str) -> None:
             change_task(deps, task_id, lambda books: _queued_at(books, None))
 
 
-def tend_overdue(deps: Deps, queue: Queue, dead: DeadLetters, *, eager: bool = False) -> int:
+def tend_overdue(deps: Deps, queue: Queue, dead: DeadLetters, round_: Round, *, eager: bool) -> None:
     """Queue again the items whose message was lost, and refund those that nobody replayed.
 
-    Gives the number that could not be dealt with. One of them never stops the rest.
     If `eager`, none needs to be overdue: a local stack has just lost its queues, or an operator asks.
     """
-    until = deps.now() + (2 * OVERDUE if eager else timedelta())
-    overdue, failures = deps.ledger.due(Task, until, _OVERDUE_IN_A_PASS), 0
-    if not overdue:
-        return 0
+    until = deps.now() + 2 * OVERDUE * eager
+    if not (overdue := deps.ledger.due(Task, until, _OVERDUE_IN_A_PASS)):
+        return
     with dead.held() as letters:
         for ahead, task_id in enumerate(overdue):
-            try:
-                with unless_erased():
-                    task = existing(deps, Task, task_id)
-                    if task.due_at and task.due_at <= until:
-                        its_own = [one for one in letters if one.field("taskId") == task_id]
-                        _tend(deps, queue, dead, task, its_own, ahead)
-            except Exception:
-                logger.exception("Could not tend an overdue item", extra={"task_id": task_id})
-                failures += 1
-    return failures
+            with round_.surviving(task_id):
+                task = existing(deps, Task, task_id)
+                if task.due_at and task.due_at <= until:
+                    its_own = [one for one in letters if one.field("taskId") == task_id]
+                    _tend(deps, queue, dead, task, its_own, ahead)
 
 
 def _tend(deps: Deps, queue: Queue, dead: DeadLetters, task: Task, letters: list[Letter], ahead: int) -> None:

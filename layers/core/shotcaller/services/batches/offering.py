@@ -22,7 +22,7 @@ from shotcaller.domain.scripts.reading import Variant
 from shotcaller.domain.turns.result import Offer
 from shotcaller.domain.turns.screening import check_allowed
 from shotcaller.services.deps import Deps
-from shotcaller.services.documents import load_batch_plan, save_plan, stash
+from shotcaller.services.payloads import load_batch_plan, save_plan, stash
 from shotcaller.services.plans import offering_run, with_edited
 from shotcaller.services.records import existing, owned, transact
 

@@ -10,7 +10,7 @@ from shotcaller.domain.planning import still_on_offer
 from shotcaller.domain.problems import Problem
 from shotcaller.domain.turns.result import Offer
 from shotcaller.services.deps import Deps
-from shotcaller.services.documents import load_plan
+from shotcaller.services.payloads import load_plan
 from shotcaller.services.plans import edit_plan, offer_of
 from shotcaller.services.records import attempts_of, existing, owned
 from shotcaller.services.tasks import cancel_task

@@ -26,8 +26,8 @@ from shotcaller.ports.errors import Unavailable
 from shotcaller.ports.files import FileMissing
 from shotcaller.ports.media import Unreadable
 from shotcaller.ports.timelines import Stretch
-from shotcaller.services.documents import load_plan
 from shotcaller.services.generation.worker import Worker
+from shotcaller.services.payloads import load_plan
 from shotcaller.services.records import existing
 from shotcaller.services.tasks import change_task
 

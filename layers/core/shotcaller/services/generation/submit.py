@@ -16,10 +16,10 @@ from shotcaller.domain.plans import Plan
 from shotcaller.domain.problems import Problem
 from shotcaller.services.batches.spacing import wait_for_turn
 from shotcaller.services.deps import Fault
-from shotcaller.services.documents import load_plan
 from shotcaller.services.generation.prepare import prepare
 from shotcaller.services.generation.worker import Worker, move
 from shotcaller.services.models.health import note_call
+from shotcaller.services.payloads import load_plan
 from shotcaller.services.records import existing
 from shotcaller.services.recovery.searches import note_lead
 from shotcaller.services.tasks import change_task

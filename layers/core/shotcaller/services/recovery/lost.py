@@ -11,8 +11,8 @@ from shotcaller.domain.problems import Problem
 from shotcaller.domain.sightings import Sighting
 from shotcaller.ports.provider import Provider
 from shotcaller.services.deps import Deps
-from shotcaller.services.documents import load_plan
 from shotcaller.services.generation.submit import order_of
+from shotcaller.services.payloads import load_plan
 from shotcaller.services.tasks import change_task
 
 logger = logging.getLogger(__name__)

@@ -7,7 +7,7 @@ from shotcaller.domain.problems import Problem
 from shotcaller.domain.review.phases import Case, ended
 from shotcaller.ports.ledger import Conflict
 from shotcaller.services.deps import Deps
-from shotcaller.services.documents import stash
+from shotcaller.services.payloads import stash
 from shotcaller.services.records import existing, transact
 from shotcaller.services.review.cases import reports_of
 from shotcaller.services.review.steering import check_waiting, read_review

@@ -13,7 +13,7 @@ from shotcaller.domain.scripts.model import Script
 from shotcaller.ports.errors import Unavailable
 from shotcaller.ports.queue import Queue
 from shotcaller.services.deps import Deps
-from shotcaller.services.documents import fetch
+from shotcaller.services.payloads import fetch
 from shotcaller.services.records import existing, transact
 
 logger = logging.getLogger(__name__)

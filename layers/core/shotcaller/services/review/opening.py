@@ -18,7 +18,7 @@ from shotcaller.domain.scripts.model import Script
 from shotcaller.domain.turns.remembered import title_of
 from shotcaller.ports.queue import Queue
 from shotcaller.services.deps import Deps
-from shotcaller.services.documents import stash
+from shotcaller.services.payloads import stash
 from shotcaller.services.records import owned, transact
 from shotcaller.services.review.cases import load_case, shots_in, woken
 

@@ -22,7 +22,7 @@ from shotcaller.domain.review.subject import Subject
 from shotcaller.domain.scripts.model import Script
 from shotcaller.services import library
 from shotcaller.services.deps import Deps
-from shotcaller.services.documents import fetch
+from shotcaller.services.payloads import fetch
 from shotcaller.services.records import existing, owned
 from shotcaller.services.review.cases import reports_of
 from shotcaller.services.review.shelf import passages_of

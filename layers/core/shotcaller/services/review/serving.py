@@ -17,7 +17,7 @@ from shotcaller.domain.review.proposals import Report
 from shotcaller.domain.review.records import Review
 from shotcaller.domain.review.rounds import Outcome
 from shotcaller.services.deps import Deps
-from shotcaller.services.documents import fetch, stash
+from shotcaller.services.payloads import fetch, stash
 from shotcaller.services.records import existing
 from shotcaller.services.review.cases import history_of, unless_stale
 from shotcaller.services.review.holding import Hold

@@ -21,7 +21,7 @@ from shotcaller.domain.review.records import (
 from shotcaller.domain.scripts.canonical import render_shot
 from shotcaller.ports.queue import Queue
 from shotcaller.services.deps import Deps
-from shotcaller.services.documents import fetch
+from shotcaller.services.payloads import fetch
 from shotcaller.services.records import existing, owned
 from shotcaller.services.review.cases import change_case, shots_in, unless_stale, woken
 

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from shotcaller.domain.review.records import Policy
-from shotcaller.services.documents import fetch
+from shotcaller.services.payloads import fetch
 from shotcaller.services.review.asking import Reviewer, ask
 from shotcaller.services.review.holding import Lost, claim
 from shotcaller.services.review.measuring import measure

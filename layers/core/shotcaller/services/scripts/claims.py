@@ -7,7 +7,7 @@ from shotcaller.domain.ledger.claims import ClaimsHead
 from shotcaller.domain.scripts.claims import ClaimPack, checked, shipped_claims
 from shotcaller.ports.errors import Unavailable
 from shotcaller.services.deps import Deps
-from shotcaller.services.documents import fetch, stash
+from shotcaller.services.payloads import fetch, stash
 from shotcaller.services.records import update
 
 logger = logging.getLogger(__name__)

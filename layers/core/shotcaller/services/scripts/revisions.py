@@ -12,7 +12,7 @@ from shotcaller.domain.problems import Problem
 from shotcaller.domain.scripts.model import Script
 from shotcaller.domain.scripts.reading import Variant
 from shotcaller.services.deps import Deps
-from shotcaller.services.documents import fetch, stash
+from shotcaller.services.payloads import fetch, stash
 from shotcaller.services.records import existing, owned, transact
 
 

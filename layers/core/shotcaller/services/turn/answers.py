@@ -9,7 +9,7 @@ from shotcaller.domain.turns.answering import in_full
 from shotcaller.domain.turns.questions import with_answer
 from shotcaller.domain.turns.turn import Turn
 from shotcaller.services.deps import Deps
-from shotcaller.services.documents import fetch, stash
+from shotcaller.services.payloads import fetch, stash
 from shotcaller.services.records import owned, transact
 from shotcaller.services.turn.lease import Opening, take_up
 

@@ -15,7 +15,7 @@ from shotcaller.domain.turns.outcome import Outcome
 from shotcaller.domain.turns.remembered import with_task
 from shotcaller.domain.turns.result import Offer, TurnResult, result_of
 from shotcaller.services.deps import Deps
-from shotcaller.services.documents import save_plan, stash
+from shotcaller.services.payloads import save_plan, stash
 from shotcaller.services.preferences import preferences_of
 from shotcaller.services.records import existing, transact
 from shotcaller.services.review.opening import opened

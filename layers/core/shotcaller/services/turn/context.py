@@ -17,7 +17,7 @@ from shotcaller.domain.turns.result import TurnResult
 from shotcaller.domain.turns.turn import Context, Earlier, Pending, Turn
 from shotcaller.services import library
 from shotcaller.services.deps import Deps
-from shotcaller.services.documents import fetch
+from shotcaller.services.payloads import fetch
 from shotcaller.services.preferences import preferences_of
 from shotcaller.services.records import existing
 from shotcaller.services.scripts.revisions import revision_of

@@ -11,7 +11,7 @@ from shotcaller.domain.turns.intent import Intent
 from shotcaller.domain.turns.result import TurnResult
 from shotcaller.domain.turns.turn import Context, Turn
 from shotcaller.services.deps import Deps
-from shotcaller.services.documents import fetch
+from shotcaller.services.payloads import fetch
 from shotcaller.services.records import change_run, existing, transact
 from shotcaller.services.turn.context import open_question, read_turn
 

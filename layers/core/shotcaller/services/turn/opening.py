@@ -31,8 +31,8 @@ from shotcaller.domain.turns.turn import Context, Earlier, Turn
 from shotcaller.ports.errors import Unavailable
 from shotcaller.ports.ledger import Key
 from shotcaller.services import library
-from shotcaller.services.documents import stash
 from shotcaller.services.models.health import health_of
+from shotcaller.services.payloads import stash
 from shotcaller.services.products import product_context
 from shotcaller.services.records import is_id, owned, transact
 from shotcaller.services.turn.answers import answered

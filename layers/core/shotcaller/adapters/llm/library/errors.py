@@ -2,8 +2,8 @@
 
 from pydantic_ai import exceptions
 
-from shotcaller.adapters.endpoints import fit_to_show
 from shotcaller.adapters.llm.failures import complaint_in, failure_in_stream, failure_of_status, unreachable
+from shotcaller.adapters.untrusted import fit_to_show
 from shotcaller.ports.chat import ChatFailure
 
 

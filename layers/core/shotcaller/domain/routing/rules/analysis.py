@@ -45,11 +45,16 @@ def _wonders_about_material(reading: Reading) -> bool:
     if reading.has("entreating") or (reading.names_new_output and not reading.has("wh")):
         # "Can I get this without the watermark?", "could this be a video?"
         return False
-    if any(one[0].is_a("modal") and at(one, 1).is_a("someone", "definite") for one in reading.questions):
-        # "Could the setting be a farm?"
+    if any(map(_proposes, reading.questions)):
         return False
     refers = any(refers_to_material(reading, question) for question in reading.questions)
     return refers and not any(map(about_us, reading.questions))
+
+
+def _proposes(question: Tokens) -> bool:
+    """As in "could the setting be a farm?", but not "can you read the label?"."""
+    modal = question[0].is_a("modal") and not question[0].is_a("looking")
+    return modal and at(question, 1).is_a("someone", "definite")
 
 
 def asks_for_its_prompt(reading: Reading) -> bool:

@@ -13,7 +13,8 @@ from typing import Any
 
 import httpx
 
-from shotcaller.adapters.endpoints import parse_json, tls_context
+from shotcaller.adapters.endpoints import tls_context
+from shotcaller.adapters.untrusted import parse_json
 
 _CONNECT_SECONDS = 10.0
 _MAX_JSON_BYTES = 1_000_000
