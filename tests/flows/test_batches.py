@@ -161,6 +161,7 @@ def test_an_item_fails_alone_is_retried_in_its_batch_and_all_are_one_download(ri
     retry = ok(user.post(f"{path}/items/item_1/retry", json={"script": script("pink", 5)}))
     assert (retry["plan"]["credits"], user.credits()) == (75, (880, 0, 0, 120))
     assert refusal(user.confirm(offer, attempt=2)) == (409, "PLAN_STALE")
+    assert "pink" in ok(user.post(f"{path}/items/item_1/retry"))["script"]
     again = bought(user, retry, attempt=retry["plan"]["attempt"])
     finish(rig, *again["taskIds"])
     batch = batch_of(user, again)

@@ -1,6 +1,5 @@
 // One item again: why it failed, the price, and a way to change its script first.
 import { available } from "../core/account.js";
-import { api, at } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { credits, dotted } from "../core/format.js";
 import t from "../phrases/batch.js";
@@ -16,15 +15,15 @@ import { rewriting } from "./items.js";
 export async function openRetry(live, item, name) {
   const body = h("div.contents");
   const needsChange = ["safety", "user_fixable"].includes(item.error?.class);
-  let [offer, script] = [await live.offerRetry(item.itemId), null];
+  let [offer, rewritten] = [await live.offerRetry(item.itemId), false];
 
   function showPrice(close, refusal) {
     const confirm = (force) => live.confirm(offer, force).then(close, (error) => showPrice(close, error));
     const price = credits(offer.plan.credits);
-    const changeFirst = needsChange && !script;
+    const changeFirst = needsChange && !rewritten;
     return fill(
       body,
-      !script && item.error && explained(item.error),
+      !rewritten && item.error && explained(item.error),
       warnings(offer.warnings),
       h("div.price", h("strong", price), h("p.hint", dotted(summary(offer.plan), t("have", { n: available() })))),
       refusalNotice(refusal, () => confirm(true)),
@@ -36,19 +35,13 @@ export async function openRetry(live, item, name) {
     );
   }
 
-  async function showScript(close) {
+  function showScript(close) {
     async function reprice(text) {
-      [offer, script] = [await live.offerRetry(item.itemId, text), text];
+      [offer, rewritten] = [await live.offerRetry(item.itemId, text), true];
       showPrice(close);
     }
-    fill(body, rewriting(script ?? (await scriptOf(live, item.itemId)), reprice));
+    fill(body, rewriting(offer.script, reprice));
   }
 
   dialog(t("retryNamed", { name }), showPrice, { wide: true });
-}
-
-/** As the batch was confirmed. */
-async function scriptOf({ batch, signal }, itemId) {
-  const { steps } = await api.get(at`assistant/runs/${batch.agentRunId}`, { signal });
-  return steps.find(({ id }) => id === batch.agentStepId).plan.items.find((item) => item.itemId === itemId).script;
 }

@@ -15,7 +15,7 @@ from shotcaller_functions.http.injected import Api, Cursor, Limit, UserId
 from shotcaller_functions.http.routes.confirmations import ConfirmBody, Confirmed, confirm_plan
 from shotcaller_functions.http.variants import Scripts, language_of, variants_in
 from shotcaller_functions.http.views.base import Omitted, View
-from shotcaller_functions.http.views.batches import BatchView, RetryView, batch_view
+from shotcaller_functions.http.views.batches import BatchView, RetryView, batch_view, retry_view
 from shotcaller_functions.http.views.plans import OfferView, offer_view
 
 router = APIRouter(prefix="/long")
@@ -91,8 +91,8 @@ def retry(
     deps: Api, user_id: UserId, batch_id: str, item_id: str, body: RetryBody | None = None
 ) -> RetryView:
     body = body or RetryBody()
-    run_id, offer, notes = offer_retry(deps, user_id, batch_id, item_id, params_of(body.params), body.script)
-    return RetryView(**dict(offer_view(run_id, offer, notes)), batch_id=batch_id, item_id=item_id)
+    offered = offer_retry(deps, user_id, batch_id, item_id, params_of(body.params), body.script)
+    return retry_view(batch_id, item_id, *offered)
 
 
 @router.get("/batches/{batch_id}/download")

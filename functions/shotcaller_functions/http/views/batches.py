@@ -2,10 +2,13 @@ from collections import Counter
 from datetime import datetime
 
 from shotcaller.domain.ledger.batches import status_of
+from shotcaller.domain.plans import Plan
+from shotcaller.domain.scripts.canonical import render_script
+from shotcaller.domain.turns.result import Offer
 from shotcaller.ports.files import Files
 from shotcaller.services.batches.reading import Standing
 from shotcaller_functions.http.views.base import Omitted, View
-from shotcaller_functions.http.views.plans import OfferView
+from shotcaller_functions.http.views.plans import OfferView, offer_view
 from shotcaller_functions.http.views.tasks import TaskView, task_view
 
 
@@ -34,6 +37,15 @@ class BatchView(View):
 class RetryView(OfferView):
     batch_id: str
     item_id: str
+    script: str
+
+
+def retry_view(batch_id: str, item_id: str, run_id: str, offer: Offer, notes: tuple[str, ...]) -> RetryView:
+    assert isinstance(offer.plan, Plan)
+    script = render_script(offer.plan.script, offer.plan.language)
+    return RetryView(
+        **dict(offer_view(run_id, offer, notes)), batch_id=batch_id, item_id=item_id, script=script
+    )
 
 
 def batch_view(files: Files, found: Standing) -> BatchView:
