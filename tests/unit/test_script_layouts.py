@@ -61,6 +61,11 @@ def test_another_list_is_no_shots(text):
         ("Visual (0-3s): A desk.\nVO (0-3s): Look.\nVisual (3-8s): A tray.\nVO (3-8s): Done.", []),
         ("Shot 1: A desk.\nShot 2: A tray.\n\nVoiceover:\nLook. Done.", ["shared_lines"]),
         ("Shot 1: A desk.\nShot 2: A tray.\n\nVO: Look. Done.", ["shared_lines"]),
+        ("Shot 1: A desk.\nShot 2: A tray.\n\nFull VO: Look. Done.", ["shared_lines"]),
+        (
+            "0-3s: A desk.\nVO: Look.\n3-8s: A tray.\nVO: Done.\n\nFull VO: Look. Done.",
+            ["not_taken_as_speech"],
+        ),
         ("0:00 A desk.\nVO: Look.\n0:03 A tray.\nVO: Done.\n0:08 End", []),
     ],
 )
@@ -87,6 +92,13 @@ def test_one_sentence_below_the_last_shot_is_its_own():
         ("0-3秒：女孩推门\n你还在用旧杯子吗？\n3-8秒：产品特写", ["", ""], ["not_taken_as_speech"]),
         ("0-3秒\n（拿起鞋）\n别扔。\n3-8秒\n（刷两下）\n不用洗。", ["别扔。", "不用洗。"], ["taken_as_talk"]),
         ("0-3秒：她喊，完了！\n3-8秒：他说：别急。随后开门。", ["完了！", "别急。"], ["taken_as_speech"] * 2),
+        ("0-3s: Peas fly.\n3-8s: A vacuum. Dad, laughing: I got it.", ["", "I got it."], ["taken_as_speech"]),
+        ("0-3秒：开盖。\n3-8秒：妈妈一脸惊喜：真香啊！", ["", "真香啊！"], ["taken_as_speech"]),
+        (
+            "0-3秒\n画面：面包\n文案：五行\n（停顿）\n没有水\n3-8秒\n画面：整箱",
+            ["五行 / 没有水", ""],
+            ["taken_as_speech"],
+        ),
         ("0-3秒：迷你风扇转动\n3-8秒：迷你音箱亮灯！", ["", ""], []),
         ("0-3s: Your product on marble.\n3-8s: Water hits your product.", ["", ""], []),
         ("0-3秒：我推开门\n3-8秒：我拿起杯子", ["", ""], []),

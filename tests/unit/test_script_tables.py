@@ -172,3 +172,17 @@ def test_a_stray_quote_is_text():
         (3, ["d", "two\nlines"]),
         (5, ["e"]),
     ]
+
+
+def test_a_heading_that_states_its_length_is_no_shot():
+    rows = "| Time | Visual |\n|---|---|\n| 0-4s | A cat |\n| 4-10s | A vase |\n\n"
+    variants = table_in_text(f"## Version A (10s)\n{rows}## Version B (10s)\n{rows}")
+    assert [(each.name, each.script.seconds, each.doubts) for each in variants] == [
+        ("Version A (10s)", 10, ()),
+        ("Version B (10s)", 10, ()),
+    ]
+
+
+def test_a_row_of_dashes_is_no_note():
+    (variant,) = table("Shot,Duration,Visual", "-,-,", "1,3,A cat", "2,4,A vase")
+    assert (len(variant.script.shots), variant.script.notes) == (2, "")

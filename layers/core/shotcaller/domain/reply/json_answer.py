@@ -9,6 +9,7 @@ from shotcaller.domain.reply.headings import shot_mark
 from shotcaller.domain.reply.markers import SCRIPT
 from shotcaller.domain.reply.meta import is_meta, read_action, read_meta, read_seconds
 from shotcaller.domain.reply.words import flat, is_key, text_under, tidy, values
+from shotcaller.domain.scripts.words import labelled
 
 _DEEPEST = 5
 
@@ -110,4 +111,4 @@ def _speech(line: object, language: Language) -> str:
 
 def _field(label: str, value: object, language: Language) -> str:
     text = flat(value)
-    return say("script.labelled", language, label=tidy(label), text=text) if text else ""
+    return labelled(tidy(label), text, language) if text else ""

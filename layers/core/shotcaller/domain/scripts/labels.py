@@ -6,7 +6,7 @@ from string import digits
 from typing import Literal
 
 from shotcaller.domain.scripts.lazy import lazy
-from shotcaller.domain.scripts.words import ASIDE, ends_sentence, fold, term, vocabulary
+from shotcaller.domain.scripts.words import ASIDE, ends_sentence, fold, has, term, vocabulary
 
 Role = Literal[
     "number", "title", "time", "start", "end", "visual", "dialogue", "speaker", "voice", "audio",
@@ -79,9 +79,7 @@ def is_film_wide(label: str) -> bool:
 def _role(label: str) -> Role | None:
     name = fold(label)
     if ASIDE.search(name) and _key(bare := ASIDE.sub("", name)):
-        # 文案（字幕） is a caption.
-        shown = _role(bare) == "dialogue" and any(map(is_unspoken_mark, ASIDE.findall(name)))
-        return "unspoken" if shown else _role(bare)
+        return _with_asides(name, bare)
     # The stroke in V/O joins nothing.
     if whole := _labels()[0].get(_key(name)):
         return whole
@@ -98,6 +96,14 @@ def _role(label: str) -> Role | None:
     ):
         return "audio"
     return next((role for role in _PRECEDENCE if role in roles), "other")
+
+
+def _with_asides(name: str, bare: str) -> Role | None:
+    """文案（字幕） and "Copy (on screen)" are captions, and "Tagline (VO)" is spoken."""
+    role, asides = _role(bare), {role_of(aside[1:-1]) for aside in ASIDE.findall(name)}
+    if (role == "dialogue" and "unspoken" in asides) or _labels()[0].get(_key(name)) == "unspoken":
+        return "unspoken"
+    return "voice" if role == "unspoken" and "voice" in asides and has("caption", bare) else role
 
 
 def _key(word: str) -> str:

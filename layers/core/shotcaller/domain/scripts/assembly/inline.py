@@ -55,7 +55,7 @@ def _opens(row: str, boundary: re.Match[str], end: re.Match[str]) -> bool:
     if mark in ";|":
         return role is not None or is_person(label)
     opens_name = mark in ".!?" and label[:1].isupper() if label.isascii() else mark in "。!?, "
-    is_name = opens_name and term("person").fullmatch(name_of(label))
+    is_name = opens_name and _is_somebody(name_of(label))
     if not (role in ANYWHERE or is_name) or _sentence_goes_on(row, end.end()):
         return False
     if mark not in " /、.":
@@ -64,6 +64,14 @@ def _opens(row: str, boundary: re.Match[str], end: re.Match[str]) -> bool:
     word = _BOUNDARY.split(before)[-1]
     in_sentence = word[-1:].isascii() and word[-1:].isalpha() and label[:1].islower()
     return not (in_sentence or (_TRAILING.sub("", f" {word}") and role_of(word + mark + label)))
+
+
+def _is_somebody(name: str) -> bool:
+    """妈妈, or her voice: 妈妈画外音."""
+    person = term("person")
+    return bool(
+        person.fullmatch(name) or ((who := person.match(name)) and role_of(name[who.end() :]) == "voice")
+    )
 
 
 def _sentence_goes_on(row: str, at: int) -> bool:

@@ -8,7 +8,8 @@ from shotcaller.domain.scripts.words import ASIDE, fold, has, rows_of, source, t
 _MOST_CHARACTERS = 10
 _MOST_WORDS = 4
 _PERSON = lazy(
-    rf"(?:(?<![a-z]){source('person')}|^[男女我她他甲乙丙]|^[a-d]$|[^ a-z] ?(?:os|vo)) ?[a-d\d甲乙丙]?$"
+    rf"(?:(?<![a-z]){source('person')}|^[男女我她他甲乙丙]|^[a-d]$"
+    r"|[^ a-z] ?(?:os|vo|同期声?)) ?[a-d\d甲乙丙]?$"
 )
 # A voice from off screen, or "Coach Dan".
 _MARKED = lazy(

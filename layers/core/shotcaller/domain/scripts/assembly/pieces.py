@@ -106,8 +106,9 @@ def _labelled(part: str, row: int) -> Piece:
         label, text = (mark[0][1:-1], rest) if (rest := part[mark.end() :].lstrip(":： ")) else ("", part)
     if label and not term("framing").fullmatch(name_of(label)):
         if role := role_of(label):
-            # `On screen: "…"` is a caption.
-            shown = role == "visual" and has("shown", label) and is_quoted(text)
+            # `On screen: "…"` and `On screen: STOP` are captions.
+            shouted = text.isupper() and not (label.isupper() or HAN.search(text))
+            shown = role == "visual" and has("shown", label) and (is_quoted(text) or shouted)
             return Piece("unspoken" if shown else role, label, text, row, part)
         if is_person(label) or (is_short(label) and not _introduces_speech(label, text)):
             return Piece("bare", label, text, row, part)

@@ -15,6 +15,7 @@ from shotcaller.domain.scripts.words import (
     QUOTATION,
     ends_sentence,
     fold,
+    has,
     is_placeholder,
     letters,
     masked,
@@ -37,6 +38,10 @@ _SHOWN_SAYS = lazy(rf"(?<![a-z])(?:{source('shown')}(?: on [a-z ]{{1,24}}?|上)?
 _UNQUOTED = lazy(
     rf"(?<![a-z])(?:{source('says')}(?: ?\(_*+\)|, [a-z]{{1,16}}ly)?: ?"
     r"|(?:vo|voice[ -]?over|narrator) [-–—] |(?:旁白|口播)——)(?![“\"「'‘ ])"
+)
+# "Dad, laughing: …" and 妈妈一脸惊喜：….
+_MANNER = lazy(
+    rf"(?<![a-z]){source('person')}(?P<manner>(?:, ?|(?![ -~]))[^,。.!?;:“”\"()]{{1,20}}): ?(?=\w)"
 )
 _UNSAID = lazy(rf"{source('unsaid')}{source('says')}[ :]?$")
 _SOMEBODY = lazy(r"[她他]|\b(?:s?he|they)\b")
@@ -161,6 +166,10 @@ def _unquoted(prose: str, speakers: Set[str]) -> Iterator[Quote]:
         lead, text = _last_sentence(prose[: verb.start()][-_REACH:]), prose[verb.end() : end].strip()
         if not is_placeholder(text) and not QUOTATION.search(text) and not _SHOWN_SAYS.search(fold(lead)):
             yield Quote(Line(_named(lead, speakers), text), sure=bool(marked) and not ends)
+    elif ":" in hidden and (cue := _MANNER.search(hidden)):
+        text, manner = prose[cue.end() :].strip(), cue["manner"].strip(", ")
+        if has("personal", text) and not (role_of(manner) or has("shown", manner) or QUOTATION.search(text)):
+            yield Quote(Line(prose[cue.start() : cue.start("manner")], text), sure=False)
 
 
 def _speaker(clause: str, verb: re.Match[str], speakers: Set[str]) -> str:

@@ -128,8 +128,10 @@ class ShotBuilder:
                 self._doubt(piece, taken=True)
             self._speech(going_on)
             return going_on
+        # Where the picture is already told, the words may go on after a direction: （停顿）.
+        pauses = speaks and bool(self._visual.rows) and ASIDE.fullmatch(piece.text)
         self._picture(piece.text, piece.row)
-        return piece
+        return above if pauses else piece
 
     def _in_field(self, above: Piece) -> bool:
         open_ended = above.role not in ("blank", "time", "speaker") and bool(above.text)

@@ -136,7 +136,7 @@ def _spoken(speaker: str, written: str) -> Iterator[Line | Field]:
         if is_character:
             yield _direction(f"{speaker} {text}".strip())
     elif letters(text) and (not letters(bare) or (is_placeholder(bare) and not is_character)):
-        yield _direction(speaker + text)
+        yield _direction(f"{speaker} {text}".strip() if text[0] in "([" else speaker + text)
     elif _ITALIC.fullmatch(text) and has("sound", text) and not speaker:
         yield _direction(text.strip("*"))
     elif not is_character and term("only_sound").fullmatch(fold(text)):

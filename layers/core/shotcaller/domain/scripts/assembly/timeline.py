@@ -14,6 +14,7 @@ _ADJOINING_SHARE = 0.6
 # "0-3" is followed by "4-8" where ranges are inclusive.
 _SLACK = 1
 _SUSPICIOUS_RUN = 4
+_ROUGH_SECONDS = 2
 # Seconds are read to five digits, so a longer shot would not be read back from its own text.
 _UNWRITABLE = 100_000
 
@@ -60,6 +61,9 @@ def _is_timeline(stamps: Sequence[Stamp]) -> bool:
     ends = [stamp.end for stamp in marks if stamp.end is not None]
     if marks and all(stamp.placed for stamp in marks) and _rises(ends):
         return True
+    lengths = [stamp for stamp in stamps if stamp.length and stamp.start is None]
+    if len(lengths) >= len(marks) and lengths[:1] == [*stamps[:1]] and all(map(_may_be_rough_length, marks)):
+        return False
     adjoins, clock = [], None
     for stamp in stamps:
         if stamp.start is not None and clock is not None:
@@ -68,6 +72,11 @@ def _is_timeline(stamps: Sequence[Stamp]) -> bool:
     # A code such as 01:10 is no length, however its neighbours lie.
     coded = len(marks) > 1 and all(stamp.placed for stamp in marks) and len({m.start for m in marks}) > 1
     return coded or (bool(adjoins) and sum(adjoins) >= _ADJOINING_SHARE * len(adjoins))
+
+
+def _may_be_rough_length(stamp: Stamp) -> bool:
+    """After "3s", "4-5s" is a length too, though it happens to adjoin."""
+    return not stamp.placed and 0 < (stamp.end or 0) - (stamp.start or 0) <= _ROUGH_SECONDS
 
 
 def _may_be_timeline(stamps: Sequence[Stamp]) -> bool:

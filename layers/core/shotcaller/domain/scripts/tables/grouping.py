@@ -89,7 +89,7 @@ class _Table:
         # A formula that counts an empty row's words, or seconds, shows 0.
         rest = [column for column in said if column != self._number and row.cells[column].strip("0:.")]
         number = row.own(self._number)
-        return not rest and (not number or (is_number(number) and not name_after_number(number)))
+        return not rest and (is_placeholder(number) or (is_number(number) and not name_after_number(number)))
 
     def is_remark(self, row: Row, *, after_remark: bool) -> bool:
         said = self._said(row)
@@ -154,6 +154,6 @@ class _Table:
         return is_number(text) and (len(row.filled) > 1 or len(text) < 8)
 
     def _is_timed(self, row: Row) -> bool:
-        return any(
-            self._layout.role(column) in TIMES and has_time(row.cells[column]) for column in row.filled
-        )
+        # "Version B (12s)" alone in its row is a heading.
+        test = has_time if len(row.filled) > 1 else is_time
+        return any(self._layout.role(column) in TIMES and test(row.cells[column]) for column in row.filled)

@@ -16,7 +16,7 @@ from shotcaller.domain.scripts.tables.table import read_grid
 _PIPE = lazy(r"(?<!\\)[|｜│┃]")
 _RULE = lazy(r"[\s|｜:+=\-–—─-╿]*+|\s*(?:```|~~~)\w*\s*")
 _BREAK = lazy(r"<br ?/?>", re.IGNORECASE)
-_EMPHASIS = lazy(r"(\*\*|__|`)([^*_`\n]{1,500})\1|\A\*([^*\n]{1,500})\*\Z")
+_EMPHASIS = lazy(r"(\*\*|__|`)([^*_`\n]{1,500})\1|(?<![\w*])\*(?=\S)([^*\n]{1,500})(?<=\S)\*(?![\w*])")
 _ENTITY = lazy(r"&(?:[a-z]{2,6}|#\d{2,6});")
 _LABELLED = lazy(r"[:：]")
 _GAPS = (lazy(r"\s{2,}|\u3000"), lazy(r"\s+"))

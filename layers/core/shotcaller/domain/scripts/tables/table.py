@@ -18,6 +18,7 @@ from shotcaller.domain.scripts.tables.sections import Section, sections
 from shotcaller.domain.scripts.tables.sheet import Cell, Merge, Sheet
 from shotcaller.domain.scripts.tables.splitting import VARIANT_ID, Part, split_scripts
 from shotcaller.domain.scripts.tables.times import is_time, mend_times
+from shotcaller.domain.scripts.words import excerpt
 
 
 def read_rows(
@@ -78,7 +79,7 @@ def _shots_of(section: Section) -> tuple[list[Group], list[Row]]:
     groups, below = group_rows(layout, rows)
     by_row = {row.number: group for group in groups for row in group.rows}
     doubts += [
-        Doubt("sheet.no_column", row.number, {"text": row.cells[strays[0]][:30]})
+        Doubt("sheet.no_column", row.number, {"text": excerpt(row.cells[strays[0]])})
         for row in rows
         if (strays := [column for column in row.filled if not layout.role(column)])
     ]

@@ -4,9 +4,10 @@
 
 - Data: `structured` finds JSON or YAML (`indented`), and `members` makes cells of its keys.
 - `subtitles` reads SRT and WebVTT.
-- Any other text becomes `rows`. `layouts` chooses those that open shots, from `headings` (镜头1), `lists`,
-  `marks` (0-3s) and `chains` (times within sentences). `tracks` hands out lines that are listed apart.
-  `sections` parts the scripts, `afterword` finds where the last shot ends, and `blocks` makes each raw shot.
+- Any other text becomes `rows`. `layouts` chooses those that open shots, from `headings` (镜头1), `lists`
+  and `timed`, which weighs `marks` (0-3s) and `chains` (times within sentences). `tracks` hands out lines
+  that are listed apart. `sections` parts the scripts, `afterword` finds where the last shot ends, and
+  `blocks` makes each raw shot.
 """
 
 from dataclasses import replace

@@ -109,6 +109,7 @@ def afterword(body: list[Row], used: Set[str], *, begun: bool, spaced: bool) -> 
     """
     roles = [role_in(row.text) for row in body]
     last_own = max((at for at, role in enumerate(roles) if role in ("visual", "dialogue")), default=-1)
+    spoken = any(role_of(label) in SPEECH or is_person(label) for label in used)
     apart = ruled = False
     for at, row in enumerate(body):
         if not row.text:
@@ -118,6 +119,7 @@ def afterword(body: list[Row], used: Set[str], *, begun: bool, spaced: bool) -> 
         if not is_escaped(row.text) and label not in used:
             if (
                 is_variant_title(row)
+                or (spoken and term("all_lines").fullmatch(label or name_of(row.text)))
                 or _HASHTAGS.fullmatch(row.source.strip())
                 or (at > last_own and is_closing(label or _section_name(row)))
             ):

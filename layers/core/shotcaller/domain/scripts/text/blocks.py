@@ -12,9 +12,9 @@ from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.model import Field
 from shotcaller.domain.scripts.reading import RawShot
 from shotcaller.domain.scripts.stamps import read_stamp
-from shotcaller.domain.scripts.text.headings import Heading
 from shotcaller.domain.scripts.text.marks import SEPARATORS, is_only_time, take_time
-from shotcaller.domain.scripts.text.rows import Row
+from shotcaller.domain.scripts.text.model import Heading
+from shotcaller.domain.scripts.text.rows import Row, undressed
 from shotcaller.domain.scripts.words import (
     ASIDE,
     ESCAPE,
@@ -113,7 +113,8 @@ def _is_title(text: str, row: Row, heading: Heading, body: list[str]) -> bool:
 def _cells(rest: str) -> Iterator[Field]:
     """Between bars, what follows the picture and has no label is sound or speech."""
     pictured = False
-    for part in filter(None, map(str.strip, [rest] if is_escaped(rest) else _BAR.split(rest))):
+    parts = [rest] if is_escaped(rest) else _BAR.split(rest)
+    for part in filter(None, map(undressed if parts[1:] else str.strip, parts)):
         role = role_in(part)
         if part != rest and not role and is_only_time(part) and read_stamp(part):
             yield Field(say("script.duration", detect_language(rest)), part)

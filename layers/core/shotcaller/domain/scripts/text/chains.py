@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from shotcaller.domain.scripts.labels import SPEECH, role_in
 from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.stamps import BARE_SPAN, TIME, Stamp, read_stamp
-from shotcaller.domain.scripts.text.headings import SPELT, Heading
+from shotcaller.domain.scripts.text.headings import SPELT
+from shotcaller.domain.scripts.text.model import Heading
 from shotcaller.domain.scripts.text.rows import Row, cut
 from shotcaller.domain.scripts.words import letters, source, term, unquoted
 

@@ -1,14 +1,14 @@
 """The rows that open a shot by its number: 【镜头1】, 分镜一, 第1镜, Scene 2, "3."."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Literal
 
 from shotcaller.domain.language import HAN
 from shotcaller.domain.scripts.labels import SPEECH, role_in
 from shotcaller.domain.scripts.lazy import lazy
-from shotcaller.domain.scripts.model import Field
 from shotcaller.domain.scripts.stamps import COUNT, SPAN, TIME, read_count
+from shotcaller.domain.scripts.text.model import Heading
 from shotcaller.domain.scripts.text.rows import Row, cut
 from shotcaller.domain.scripts.words import ESCAPE, fold, is_escaped, masked, source, unquoted
 
@@ -53,22 +53,6 @@ _ITEM = lazy(
     rf"\(({COUNT})\)|[\[【](\d{{1,3}})[\]】]|[#s](\d{{1,3}})(?=[ :.|])|([①-⑳])|(?!\d)({COUNT})[、.]"
     rf"|(\d{{1,3}}+)(?:[、)]|\.(?!\d)|\.(?={_FROM_ZERO})| ?[|:](?!\d)| - | (?={TIME}))"
 )
-
-
-@dataclass(frozen=True, slots=True)
-class Heading:
-    """`rest` is its row after the mark. `number` is None for an id such as 2-1.
-
-    `cells` are what the text says of the shot elsewhere.
-    """
-
-    rest: str
-    number: int | None = None
-    canonical: bool = False
-    time: str = ""
-    title: str = ""
-    list_style: int | None = None
-    cells: tuple[Field, ...] = ()
 
 
 def named_heading(row: Row, kind: Kind, *, run_on: bool = False) -> Heading | None:

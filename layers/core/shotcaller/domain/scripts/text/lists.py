@@ -6,8 +6,8 @@ from itertools import pairwise
 from shotcaller.domain.language import HAN
 from shotcaller.domain.scripts.labels import SPEECH, role_of
 from shotcaller.domain.scripts.lazy import lazy
-from shotcaller.domain.scripts.text.headings import Heading
 from shotcaller.domain.scripts.text.marks import take_time
+from shotcaller.domain.scripts.text.model import Heading
 from shotcaller.domain.scripts.text.rows import Row
 from shotcaller.domain.scripts.words import fold, has
 

@@ -5,7 +5,8 @@ import re
 from shotcaller.domain.scripts.labels import role_in, role_of, split_label
 from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.stamps import BARE_SPAN, SPAN, TIME, read_stamp
-from shotcaller.domain.scripts.text.headings import Heading, list_item
+from shotcaller.domain.scripts.text.headings import list_item
+from shotcaller.domain.scripts.text.model import Heading
 from shotcaller.domain.scripts.text.rows import Row, cut
 from shotcaller.domain.scripts.words import fold, has, is_escaped, letters, unquoted
 
@@ -113,7 +114,8 @@ def _place(lead: str, done: int, mark: re.Match[str], *, titled: bool) -> list[i
         return [mark.start()]
     sentence = max(map(lead.rfind, _STOPS)) + 1
     if titled and len(lead) - sentence <= _LONGEST_TITLE:
-        return [done + sentence]
+        # A list's number ends no sentence.
+        return [done + sentence] if done or not letters(lead[:sentence]).isdecimal() else []
     return [mark.start()] if done else []
 
 

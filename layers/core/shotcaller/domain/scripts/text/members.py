@@ -8,7 +8,8 @@ from shotcaller.domain.scripts.labels import SPEECH, role_of
 from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.model import Field
 from shotcaller.domain.scripts.stamps import read_stamp
-from shotcaller.domain.scripts.text.headings import Heading, named_heading
+from shotcaller.domain.scripts.text.headings import named_heading
+from shotcaller.domain.scripts.text.model import Heading
 from shotcaller.domain.scripts.text.rows import Row
 from shotcaller.domain.scripts.words import fold, has
 

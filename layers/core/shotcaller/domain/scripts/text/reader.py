@@ -5,7 +5,8 @@ from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.model import Script
 from shotcaller.domain.scripts.reading import Variant
 from shotcaller.domain.scripts.tables.pasted import table_in_text
-from shotcaller.domain.scripts.text.layouts import Layout, by_name, by_other_marks
+from shotcaller.domain.scripts.text.layouts import by_name, by_other_marks
+from shotcaller.domain.scripts.text.model import Layout
 from shotcaller.domain.scripts.text.rows import read_rows
 from shotcaller.domain.scripts.text.sections import variants_of
 from shotcaller.domain.scripts.text.structured import structured

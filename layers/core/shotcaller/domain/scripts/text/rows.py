@@ -81,10 +81,14 @@ def _row(number: int, source: str) -> Row:
     text = _INVISIBLE.sub("", source).strip()
     if _RULE.fullmatch(text):
         return Row(number, source, "")
-    text = _KEYCAP.sub(". ", _EMPHASIS.sub("", text))
+    return Row(number, source, undressed(_KEYCAP.sub(". ", _EMPHASIS.sub("", text))))
+
+
+def undressed(text: str) -> str:
+    """Without the bullets and emoji that open it."""
     opening = _OPENING.match(text)
     ornaments = opening[0] if opening else ""
     text = text[len(ornaments) :].strip()
     # A microphone may be all the label that a line has.
     is_said = _MICROPHONE.search(ornaments) and "#" not in ornaments and ends_sentence(text.rstrip('"”'))
-    return Row(number, source, f"VO: {text}" if is_said and not split_label(text)[0] else text)
+    return f"VO: {text}" if is_said and not split_label(text)[0] else text

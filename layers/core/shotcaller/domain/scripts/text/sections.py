@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from fractions import Fraction
 from itertools import pairwise
 
 from shotcaller.domain.language import detect_language, say
@@ -10,7 +9,6 @@ from shotcaller.domain.problems import Problem
 from shotcaller.domain.scripts.assembly.script import assemble
 from shotcaller.domain.scripts.labels import SPEECH, is_film_wide, role_in, role_of, split_label
 from shotcaller.domain.scripts.model import Field, Shot
-from shotcaller.domain.scripts.phrasing import in_sentences, share_lines
 from shotcaller.domain.scripts.reading import Doubt, Variant
 from shotcaller.domain.scripts.stamps import read_stamp
 from shotcaller.domain.scripts.text.afterword import (
@@ -21,11 +19,10 @@ from shotcaller.domain.scripts.text.afterword import (
     label_in,
 )
 from shotcaller.domain.scripts.text.blocks import raw_shot
-from shotcaller.domain.scripts.text.headings import Heading, named_heading
-from shotcaller.domain.scripts.text.layouts import Layout
+from shotcaller.domain.scripts.text.headings import named_heading
+from shotcaller.domain.scripts.text.model import Heading, Layout
 from shotcaller.domain.scripts.text.rows import Row, as_notes
-from shotcaller.domain.scripts.text.tracks import with_tracks
-from shotcaller.domain.scripts.timing import UNSTATED_SECONDS
+from shotcaller.domain.scripts.text.tracks import with_lines_shared, with_tracks
 from shotcaller.domain.scripts.words import excerpt, fold, has, is_escaped, is_placeholder, labelled, term
 
 _SECTION_ROWS = 4
@@ -146,24 +143,13 @@ def _variant(group: list[_Block], head: list[Row], tail: list[Row], layout: Layo
         shot if block.heading.canonical else _pictured(shot)
         for block, shot in zip(group, variant.script.shots, strict=False)
     ]
-    shots = _with_lines_shared(shots) if layout.narrated else shots
+    shots = with_lines_shared(shots) if layout.narrated else shots
     doubts = [*layout.doubts, *variant.doubts, *_left_out(head + tail)]
     doubts += [
         Doubt("empty_shot", raw.row) for raw, shot in zip(raws, shots, strict=False) if not any(shot.texts)
     ]
     name = next((row.text for row in reversed(head) if is_variant_title(row)), "")
     return Variant(replace(variant.script, shots=tuple(shots)), name, doubts=tuple(doubts))
-
-
-def _with_lines_shared(shots: list[Shot]) -> list[Shot]:
-    """The last shot's lines are the film's: a sentence to a shot if there are as many, else by time."""
-    lines = in_sentences(shots[-1].lines)
-    seconds = [Fraction(shot.seconds or UNSTATED_SECONDS) for shot in shots]
-    shares = [[line] for line in lines] if len(lines) == len(shots) else share_lines(lines, seconds)
-    own = [*(shot.lines for shot in shots[:-1]), ()]
-    return [
-        replace(shot, lines=(*kept, *share)) for shot, kept, share in zip(shots, own, shares, strict=True)
-    ]
 
 
 def _pictured(shot: Shot) -> Shot:

@@ -5,10 +5,9 @@ from dataclasses import replace
 
 from shotcaller.domain.reply.words import flat, noted
 from shotcaller.domain.scripts.lazy import lazy
-from shotcaller.domain.scripts.text.headings import Heading
 from shotcaller.domain.scripts.text.indented import opens_yaml, read_yaml
-from shotcaller.domain.scripts.text.layouts import Layout
 from shotcaller.domain.scripts.text.members import as_shots, cells_of, is_lone_shot, is_too_deep, keyed_shots
+from shotcaller.domain.scripts.text.model import Heading, Layout
 from shotcaller.domain.scripts.text.rows import Row, read_rows
 from shotcaller.domain.scripts.words import has
 

@@ -2,18 +2,21 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from fractions import Fraction
 from itertools import pairwise
 
 from shotcaller.domain.scripts.labels import SPEECH, role_in, role_of, split_label
 from shotcaller.domain.scripts.lazy import lazy
-from shotcaller.domain.scripts.model import Field, Line
-from shotcaller.domain.scripts.phrasing import in_sentences
+from shotcaller.domain.scripts.model import Field, Line, Shot
+from shotcaller.domain.scripts.phrasing import in_sentences, share_lines
 from shotcaller.domain.scripts.reading import Doubt
 from shotcaller.domain.scripts.stamps import COUNT, read_count
-from shotcaller.domain.scripts.text.headings import Heading, list_item, named_heading
-from shotcaller.domain.scripts.text.layouts import Layout, span_of
+from shotcaller.domain.scripts.text.headings import list_item, named_heading
+from shotcaller.domain.scripts.text.layouts import span_of
 from shotcaller.domain.scripts.text.marks import SEPARATORS, leads_with_time, time_heading
+from shotcaller.domain.scripts.text.model import Heading, Layout
 from shotcaller.domain.scripts.text.rows import Row
+from shotcaller.domain.scripts.timing import UNSTATED_SECONDS
 from shotcaller.domain.scripts.words import fold
 
 _NUMBERED = lazy(rf"(\D{{1,24}}?) ?({COUNT})")
@@ -71,9 +74,8 @@ def _with_narration(layout: Layout, last: int) -> Layout:
     for above, row in pairwise(layout.rows[last:]):
         label, text = split_label(row.text)
         if role_of(label := _track_label(row) or label) in SPEECH:
-            is_passage = _track_label(row) or len(in_sentences([Line("", text)])) >= min(
-                len(layout.headings), 3
-            )
+            sentences = len(in_sentences([Line("", text)]))
+            is_passage = _track_label(row) or sentences >= min(len(layout.headings), 3)
             if above.text or not is_passage or role_of(label) == "audio" or layout.headings[last].canonical:
                 break
             doubt = Doubt("shared_lines", row.number, {"label": label})
@@ -125,3 +127,14 @@ def _owner(entry: Heading, shots: dict[int, Heading]) -> int | None:
         own, spans = span_of(entry), ((at, span_of(shot)) for at, shot in shots.items())
         found = [at for at, span in spans if own and span and span[0] <= own[0] < span[1]]
     return found[0] if len(found) == 1 else None
+
+
+def with_lines_shared(shots: list[Shot]) -> list[Shot]:
+    """The last shot's lines are the film's: a sentence to a shot if there are as many, else by time."""
+    lines = in_sentences(shots[-1].lines)
+    seconds = [Fraction(shot.seconds or UNSTATED_SECONDS) for shot in shots]
+    shares = [[line] for line in lines] if len(lines) == len(shots) else share_lines(lines, seconds)
+    own = [*(shot.lines for shot in shots[:-1]), ()]
+    return [
+        replace(shot, lines=(*kept, *share)) for shot, kept, share in zip(shots, own, shares, strict=True)
+    ]
