@@ -9,6 +9,7 @@ from datetime import datetime, timedelta
 
 import boto3
 from botocore.exceptions import BotoCoreError
+from fastapi import FastAPI
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from shotcaller.domain.ledger.accounts import Pools
@@ -18,6 +19,7 @@ from shotcaller.services.accounts import create_user
 from shotcaller.services.batches.spacing import seconds_to_last_turn
 from shotcaller.services.deps import Deps
 from shotcaller_functions import api, stream
+from shotcaller_functions.http.areas import include
 from shotcaller_functions.settings import Settings
 from shotcaller_ops.local.child import serving, take_orders, wait_for_stop
 from shotcaller_ops.local.chores import keep_house, live_tasks, orphan_claims
@@ -28,8 +30,7 @@ _GIFT_CREDITS = 1000
 
 def main() -> None:
     routes = api_routes(read_definition())
-    # Done while the emulator is still deploying, instead of during the first request.
-    stream.warm_up()
+    _warm_up()
     orders, report = take_orders()
     functions = orders["functions"]
     deps = api.wire(Settings.from_env(functions["ApiFunction"]["environment"]))
@@ -55,6 +56,14 @@ def main() -> None:
     with suppress(Unavailable, BotoCoreError):
         _let_creates_finish(deps, functions["GenerationFunction"]["name"], started)
     os._exit(0)
+
+
+def _warm_up() -> None:
+    """What needs no deployed stack, done while the emulator is still deploying."""
+    stream.warm_up()
+    unserved = FastAPI()
+    for area in (*api.AREAS, *stream.AREAS):
+        include(unserved, area)
 
 
 def routed(routes: list[ApiRoute], apps: Mapping[str, ASGIApp]) -> ASGIApp:
