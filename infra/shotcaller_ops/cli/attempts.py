@@ -2,9 +2,11 @@
 
 from pathlib import Path
 
-from shotcaller_ops.cli.client import Client, Json
+from shotcaller_ops.cli.client import ApiError, Client, Json
 from shotcaller_ops.cli.delivery import ENDED, deliver
 from shotcaller_ops.cli.screen import Screen, delivered
+
+PLAN_STALE = "PLAN_STALE"
 
 
 def see_through(client: Client, screen: Screen, task_id: str, output: Path, *, yes: bool) -> Json:
@@ -45,11 +47,9 @@ def asks_another(screen: Screen, task: Json) -> bool:
 
 
 def next_attempt(client: Client, task: Json) -> str:
-    body = confirmation_of(task, task["attempt"] + 1)
-    return str(client.call("POST", "canvas/seedance-node/create", body)["taskId"])
+    return str(client.confirm(task, task["attempt"] + 1)["taskId"])
 
 
-def confirmation_of(bought: Json, attempt: int) -> Json:
-    """For a task or a batch. The hash is that of the plan which was agreed to, crowded lines and all."""
-    ids = {name: bought[name] for name in ("agentRunId", "agentStepId", "planHash")}
-    return ids | {"attempt": attempt, "force": True}
+def other_plan(screen: Screen) -> ApiError:
+    """The server's own refusal, for a plan that it would sell and that was never shown here."""
+    return ApiError(409, PLAN_STALE, screen.phrase("confirm.other_plan"))

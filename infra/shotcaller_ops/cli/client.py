@@ -34,6 +34,11 @@ class ApiError(Failed):
         return self.status == 0 or self.status >= 500
 
 
+def available(credits: Json) -> int:
+    """What a balance can still buy."""
+    return int(credits["gift"] + credits["paid"])
+
+
 class Client:
     def __init__(self, url: str, api_key: str, language: Language) -> None:
         self._api = url.rstrip("/").removesuffix("/api/video") + "/api/video/"
@@ -88,6 +93,14 @@ class Client:
         return self.call(
             "POST", f"assistant/runs/{run_id}/interrupts/{interrupt_id}/resolve", answer, _TURN_TIMEOUT
         )
+
+    def confirm(self, shown: Json, attempt: int, *, force: bool = True) -> Json:
+        """The one request that spends. It names a plan by its hash, so the server sells no other.
+
+        `shown` is that plan, or its task or batch, whose crowded lines were agreed to the first time.
+        """
+        ids = {name: shown[name] for name in ("agentRunId", "agentStepId", "planHash")}
+        return self.call("POST", "canvas/seedance-node/create", ids | {"attempt": attempt, "force": force})
 
     def upload(self, path: Path, *, video: bool = False) -> str:
         # The type only chooses the limit on its size: the server goes by the content.

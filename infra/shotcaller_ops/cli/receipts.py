@@ -8,18 +8,27 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from shotcaller.domain.encoding import decode, encode
+from shotcaller_ops.cli.client import Json
 from shotcaller_ops.errors import Failed
 
 
 @dataclass(frozen=True, slots=True)
 class Receipt:
-    """`output` is a file, or the folder for a generated name. `wish` is the digest of the request."""
+    """`output` is a file, or the folder for a generated name. `wish` is the digest of the request.
+
+    `plan_hash` is that of the plan which was shown. An earlier release's receipts have none.
+    """
 
     run_id: str
     step_id: str
     wish: str
     message: str
     output: str
+    plan_hash: str | None = None
+
+    def is_for(self, bought: Json) -> bool:
+        """A task or batch whose plan was edited elsewhere is saved, and no further attempt is made at it."""
+        return self.plan_hash in (None, bought["planHash"])
 
 
 class Receipts:

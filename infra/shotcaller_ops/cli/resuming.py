@@ -5,14 +5,17 @@ from datetime import datetime
 from pathlib import Path
 
 from shotcaller_ops.cli.attempts import (
+    PLAN_STALE,
     asks_another,
     is_over,
     next_attempt,
+    other_plan,
     partly_made,
     see_through,
     tell_what_is_made,
 )
 from shotcaller_ops.cli.client import ApiError, Client, Json
+from shotcaller_ops.cli.delivery import deliver
 from shotcaller_ops.cli.make.batches import BatchPurchase
 from shotcaller_ops.cli.make.file_names import file_in
 from shotcaller_ops.cli.outputs import why_unwritable
@@ -31,9 +34,13 @@ def finish_earlier(
             if (report := earlier.finish()) and earlier.is_same:
                 return report
         except ApiError as error:
-            if error.code != "PLAN_STALE":
+            if error.code != PLAN_STALE:
                 raise
             screen.warn(str(error))
+            # A new plan would buy again what is made, and only the price of the rest was named.
+            if yes and earlier.is_same:
+                screen.tell("delivery.not_reordered")
+                return {"status": "not_confirmed"}
             receipts.discard(receipt)
     return None
 
@@ -68,7 +75,10 @@ class _Earlier:
             return None
         if (task_id := self._to_follow(task)) is None:
             return None
-        report = see_through(self.client, self.screen, task_id, self._place(), yes=self.yes)
+        if self.receipt.is_for(task):
+            report = see_through(self.client, self.screen, task_id, self._place(), yes=self.yes)
+        else:
+            report = deliver(self.client, self.screen, task_id, self._place())
         if is_over(report["task"]):
             self.receipts.discard(self.receipt)
         if self.is_same and report["status"] == "uncertain":
@@ -83,6 +93,8 @@ class _Earlier:
             return task["taskId"] if self._goes_on(unasked=task["status"] == "uncertain") else None
         if not self._may_buy_rest(task):
             return None
+        if not self.receipt.is_for(task):
+            raise other_plan(self.screen)
         tell_what_is_made(self.screen, task)
         return next_attempt(self.client, task) if self.yes or asks_another(self.screen, task) else None
 

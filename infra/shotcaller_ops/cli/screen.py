@@ -16,6 +16,7 @@ from rich.table import Table
 from rich.text import Text
 
 from shotcaller.domain.language import Language
+from shotcaller.domain.scripts.canonical import parse_script
 from shotcaller_ops.cli.client import Json
 from shotcaller_ops.cli.printing import printable
 from shotcaller_ops.cli.terminal import Terminal
@@ -30,8 +31,9 @@ def delivered(task: Json) -> int:
 class Screen(Terminal):
     def __init__(self, language: Language) -> None:
         super().__init__(language)
-        self._streamed = {"delta": "", "script_delta": ""}
-        self._showing: tuple[str, int | None] | None = None
+        # The reply, under None, and each script under its index.
+        self._streamed: dict[int | None, str] = {}
+        self._showing: int | None = None
         self._several = False
         self._warned: set[str] = set()
 
@@ -40,32 +42,49 @@ class Screen(Terminal):
             self._console.print(printable(event["message"]), style="dim")
         if event["type"] == "meta":
             self._several = event.get("action") == "batch"
-        if event["type"] in self._streamed:
-            self._open_part(event["type"], event.get("scriptIndex"))
-            self._streamed[event["type"]] += event["text"]
+        if event["type"] in ("delta", "script_delta"):
+            self._open_part(part := event.get("scriptIndex"))
+            self._streamed[part] = self._streamed.get(part, "") + event["text"]
             self._console.print(printable(event["text"]), end="")
 
-    def _open_part(self, kind: str, script_index: int | None) -> None:
+    def _open_part(self, part: int | None) -> None:
         """A blank line between the reply and each script, and a heading for each of several scripts."""
-        if self._showing == (kind, script_index):
+        if self._streamed and self._showing == part:
             return
-        self._showing = (kind, script_index)
+        self._showing = part
         if any(self._streamed.values()):
             self._console.print("\n")
-        if self._several and script_index is not None:
-            self._console.print(f"── {self.phrase('batch.item', number=script_index + 1)} ──")
+        if self._several and part is not None:
+            self._heading("batch.item", part + 1)
+
+    def _heading(self, key: str, number: int) -> None:
+        self._console.print(f"── {self.phrase(key, number=number)} ──")
 
     def finish_turn(self, turn: Json) -> None:
-        """Whatever of the answer was not streamed, and the warnings that no earlier turn gave."""
-        reply, shots = self._streamed.values()
-        self._streamed = dict.fromkeys(self._streamed, "")
-        rest = [turn["reply"]] if reply.strip() != turn["reply"].strip() else []
-        rest += dict.fromkeys(script["notes" if shots else "text"] for script in turn["scripts"])
+        """Whatever of the answer was not streamed, and the warnings that no earlier turn gave.
+
+        A script that is not the one streamed is shown whole: planning may re-time it, and a turn whose
+        stream was lost is written anew.
+        """
+        streamed, self._streamed = self._streamed, {}
+        rest = [turn["reply"]] if streamed.pop(None, "").strip() != turn["reply"].strip() else []
+        unseen = {
+            index + 1: script["text"]
+            for index, script in enumerate(turn["scripts"])
+            if parse_script(streamed.get(index, "")).shots != parse_script(script["text"]).shots
+        }
+        rest += dict.fromkeys(one["notes"] for at, one in enumerate(turn["scripts"], 1) if at not in unseen)
         self._console.print(printable("\n\n".join(["", *filter(None, rest)])) + "\n")
+        for number, text in unseen.items():
+            self.show_script(text, number)
         for warning in turn["warnings"]:
             if warning not in self._warned:
                 self.warn(warning)
         self._warned.update(turn["warnings"])
+
+    def show_script(self, text: str, number: int) -> None:
+        self._heading("sheet.default_name", number)
+        self._console.print(printable(text) + "\n")
 
     def show_plan(self, plan: Json, balance: int) -> None:
         facts = {**plan, "count": len(plan.get("items") or plan["segments"]), "balance": balance}

@@ -1,6 +1,7 @@
 """Telling and asking in the user's language, on standard error."""
 
 import sys
+import termios
 
 from rich.console import Console
 
@@ -33,4 +34,7 @@ class Terminal:
         return line.strip()
 
     def agrees(self, key: str, /, **values: object) -> bool:
+        """What was typed before the question was shown is no answer to it."""
+        if sys.stdin.isatty():
+            termios.tcflush(sys.stdin, termios.TCIFLUSH)
         return self.ask(key, **values).lower() in YES

@@ -3,7 +3,7 @@
 import os
 from importlib import import_module
 
-from shotcaller_ops.cli.client import ApiError, Client
+from shotcaller_ops.cli.client import ApiError, Client, available
 from shotcaller_ops.cli.doctor.findings import Finding, Status
 from shotcaller_ops.cli.servers import remote_client
 from shotcaller_ops.cloud.account import identity
@@ -38,7 +38,7 @@ def server() -> list[Finding]:
     except ApiError as error:
         advice = "" if error.status == 401 else "Check SHOTCALLER_URL, and that the server runs."
         return [Finding("server", "failed", str(error), advice)]
-    credits = account["credits"]["gift"] + account["credits"]["paid"]
+    credits = available(account["credits"])
     found = Finding("server", "ok", f"the key's role is {account['role']}, with {credits} credits")
     return [found, _models(client)] if account["role"] == "operator" else [found]
 

@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from shotcaller_ops.cli.attempts import confirmation_of
+from shotcaller_ops.cli.attempts import other_plan
 from shotcaller_ops.cli.client import ApiError, Client, Json
 from shotcaller_ops.cli.delivery import ENDED, deliver
 from shotcaller_ops.cli.make.file_names import numbered
@@ -33,13 +33,15 @@ class BatchPurchase:
     def nudge(self, batch: Json) -> None:
         """Repeating the confirmation queues again what a stopped stack lost."""
         with suppress(ApiError):
-            self._confirm(batch, batch["attempt"])
+            self.client.confirm(batch, batch["attempt"])
 
     def buy_missing(self, batch: Json, *, yes: bool) -> bool:
+        if self._was_edited(batch):
+            raise other_plan(self.screen)
         credits = sum(item.get("creditsToRetry", 0) for item in batch["items"])
         self.screen.tell("batch.rest", credits=credits)
         if agreed := yes or self.screen.agrees("batch.ask_rest"):
-            self._confirm(batch, batch["attempt"] + 1)
+            self.client.confirm(batch, batch["attempt"] + 1)
         return agreed
 
     def see_through(self, output: Path, *, yes: bool) -> Json:
@@ -74,5 +76,10 @@ class BatchPurchase:
         status = "running" if batch["status"] in ENDED and self.owes_files(batch) else batch["status"]
         return {"status": status, "batchId": self.batch_id, "batch": batch, **kept}
 
-    def _confirm(self, batch: Json, attempt: int) -> None:
-        self.client.call("POST", "long/batch-from-script", confirmation_of(batch, attempt))
+    def _was_edited(self, batch: Json) -> bool:
+        """The price of the rest is read from each item's last task, and holds only for that task's plan."""
+        steps = self.client.call("GET", f"assistant/runs/{batch['agentRunId']}")["steps"]
+        now = {step["id"]: step["plan"]["planHash"] for step in steps if "plan" in step}
+        return not self.receipt.is_for(batch) or any(
+            item["planHash"] != now[item["agentStepId"]] for item in batch["items"]
+        )

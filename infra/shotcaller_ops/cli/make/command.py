@@ -112,7 +112,8 @@ def _server(state: Path, screen: Screen, top_up: int) -> Iterator[tuple[Client, 
             yield client, Receipts(state / RECEIPTS)
         except ApiError as error:
             if error.status == 402:
-                raise ApiError(402, error.code, f"{error} {screen.phrase('cli.top_up')}") from error
+                advice = screen.phrase("make.top_up")
+                raise ApiError(402, error.code, f"{error} {advice}") from error
             stack.check()
             raise
 

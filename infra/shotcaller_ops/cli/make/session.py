@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from shotcaller_ops.cli.attempts import is_over, see_through
-from shotcaller_ops.cli.client import ApiError, Client, Json
+from shotcaller_ops.cli.client import ApiError, Client, Json, available
 from shotcaller_ops.cli.make.batches import BatchPurchase
 from shotcaller_ops.cli.receipts import Receipt, Receipts
 from shotcaller_ops.cli.resuming import finish_earlier
@@ -76,27 +76,27 @@ class Session:
         path = f"assistant/runs/{turn['agentRunId']}/steps/{plan['agentStepId']}/plan"
         edited = self.client.call("PATCH", path, {"planHash": plan["planHash"], "script": offer["text"]})
         script = self.client.call("POST", "assistant/script/check", {"script": offer["text"]})
+        self.screen.show_script(script["text"], 1)
         return turn | {"plan": edited["plan"], "scripts": [script]}
 
     def _buy(self, turn: Json) -> Json:
-        plan, credits = turn["plan"], self.client.call("GET", "account")["credits"]
-        self.screen.show_plan(plan, credits["gift"] + credits["paid"])
+        plan = turn["plan"]
+        self.screen.show_plan(plan, available(self.client.call("GET", "account")["credits"]))
         too_long = _too_long(turn)
         if not self._agreed(turn, too_long=too_long):
             self._withdraw(turn)
             self.screen.tell("make.not_confirmed")
             return {"status": "not_confirmed"}
-        run_id, step_id, attempt = turn["agentRunId"], plan["agentStepId"], plan["attempt"]
-        receipt = Receipt(run_id, step_id, self.wish.digest, self.wish.message[:80], str(self.wish.target))
-        body = {"agentRunId": run_id, "agentStepId": step_id, "planHash": plan["planHash"], "force": too_long}
+        wish, run_id, target = self.wish, turn["agentRunId"], self.wish.target
+        receipt = Receipt(
+            run_id, plan["agentStepId"], wish.digest, wish.message[:80], str(target), plan["planHash"]
+        )
         with self.receipts.keeping(receipt):
-            confirmed = self.client.call("POST", "canvas/seedance-node/create", body | {"attempt": attempt})
+            confirmed = self.client.confirm(plan | {"agentRunId": run_id}, plan["attempt"], force=too_long)
             if "items" in plan:
                 batch = BatchPurchase(self.client, self.screen, self.receipts, receipt, confirmed["batchId"])
-                return batch.see_through(self.wish.target, yes=self.yes)
-            report = see_through(
-                self.client, self.screen, confirmed["taskId"], self.wish.target, yes=self.yes
-            )
+                return batch.see_through(target, yes=self.yes)
+            report = see_through(self.client, self.screen, confirmed["taskId"], target, yes=self.yes)
             if is_over(report["task"]):
                 self.receipts.discard(receipt)
             return report

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from shotcaller_ops.cli.client import Json
+from shotcaller_ops.cli.client import Json, available
 from shotcaller_ops.cli.ops.access import State, UserId, listed, operator, user_path
 from shotcaller_ops.cli.options import AsJson
 from shotcaller_ops.cli.printing import print_json
@@ -65,5 +65,5 @@ def spelled(credits: Json) -> str:
 
 def _row(entry: Json) -> list[object]:
     changes = (entry["change"][pool] or "" for pool in POOLS)
-    available = entry["balance"]["gift"] + entry["balance"]["paid"]
-    return [entry["seq"], moment(entry["at"]), entry["kind"], *changes, available, entry["reference"]]
+    left = available(entry["balance"])
+    return [entry["seq"], moment(entry["at"]), entry["kind"], *changes, left, entry["reference"]]
