@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from shotcaller.domain.scripts.canonical import parse_script
+from shotcaller.domain.scripts.text import parse_script
 from shotcaller_functions.http import streaming
 from tests.doubles.chat import DROP, REPLY, SCRIPT, STALL, error, model_text, thinking
 from tests.support.user import data_of, eventually, ok, refusal

@@ -19,8 +19,8 @@ from shotcaller.domain.reply.reader import ReplyReader
 from shotcaller.domain.routing.decision import LONGEST_MESSAGE, Situation
 from shotcaller.domain.routing.rules import route
 from shotcaller.domain.routing.wishes import read_params
-from shotcaller.domain.scripts.canonical import parse_script, render_script
-from shotcaller.domain.scripts.text import read_text
+from shotcaller.domain.scripts.canonical import render_script
+from shotcaller.domain.scripts.text import parse_script, read_text
 from shotcaller.domain.scripts.text.indented import read_yaml
 from shotcaller.services.review.documents import read_document
 from shotcaller.services.scripts.exports import export

@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 from shotcaller.domain.analysis.assembly import Heard, Seen, assemble
 from shotcaller.domain.analysis.model import Character, SeenShot, Sentence, as_script
 from shotcaller.domain.analysis.vision import Description, read_description
-from shotcaller.domain.scripts.canonical import parse_script, render_script
+from shotcaller.domain.scripts.canonical import render_script
 from shotcaller.domain.scripts.model import Line
+from shotcaller.domain.scripts.text import parse_script
 
 SILENT = Heard("silent")
 

@@ -10,8 +10,9 @@ from shotcaller.domain.draft.still import draft_image_prompt
 from shotcaller.domain.draft.storyboard import draft_script
 from shotcaller.domain.params import ProductContext
 from shotcaller.domain.prompt_flags import strip_flags
-from shotcaller.domain.scripts.canonical import parse_script, render_script
+from shotcaller.domain.scripts.canonical import render_script
 from shotcaller.domain.scripts.fit import overruns
+from shotcaller.domain.scripts.text import parse_script
 
 NO_PRODUCT = ProductContext()
 

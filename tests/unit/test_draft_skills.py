@@ -16,8 +16,9 @@ from shotcaller.domain.prompt_flags import strip_flags
 from shotcaller.domain.prompts.entries import Category, Skill, Words
 from shotcaller.domain.prompts.shipped import shipped
 from shotcaller.domain.routing.lexicon import fold, has
-from shotcaller.domain.scripts.canonical import parse_script, render_script
+from shotcaller.domain.scripts.canonical import render_script
 from shotcaller.domain.scripts.fit import overruns
+from shotcaller.domain.scripts.text import parse_script
 
 SKILLS = {skill.id: skill for skill in shipped().skills}
 CATEGORIES = {category.id: category for category in shipped().categories}

@@ -21,11 +21,11 @@ from shotcaller.domain.review.search import ranked
 from shotcaller.domain.review.subject import Subject
 from shotcaller.domain.review.todos import Todo, checked
 from shotcaller.domain.review.tools import Conclude
-from shotcaller.domain.scripts.canonical import parse_script
 from shotcaller.domain.scripts.claims import shipped_claims
 from shotcaller.domain.scripts.edits import ShotEdit
 from shotcaller.domain.scripts.model import Line, Script, Shot
 from shotcaller.domain.scripts.tables.sheet import Sheet
+from shotcaller.domain.scripts.text import parse_script
 from shotcaller.services.review.documents import read_document
 from tests.support.reviewing import SCRIPT
 

@@ -114,6 +114,11 @@ def test_a_doubt_hides_only_its_own_repetition():
         ('0-3s: A car.\n3-6s: A map.\nDialogue:\nAna – "Left."', (3, "A map", ["Left."])),
         ("0-3s: A can.\n3-6s: A wall.\nAudio: (Music) Ends. (VO) Paint it.", (3, "A wall", ["Paint it."])),
         ("时长|画面|文案（配音）|文案（字幕）\n3s|车|好乱|脏\n4s|缝隙|干净|强力", (4, "缝隙", ["干净"])),
+        ("1. Seconds 0 to 4: a box.\n2. Seconds 4 to 9: me at the bench.", (5, "the bench", [])),
+        (
+            'Opening shot (4s): a door. Final shot (6s): a hall. Mum yells off screen, "No!"',
+            (6, "hall", ["No!"]),
+        ),
         ("时长|画面|旁白|字幕\n3s|车|好乱|脏\n4s|缝隙|同字幕|真干净", (4, "缝隙", ["真干净"])),
         (
             "Time|Visual|VO\n3s|A lot|It's back!\n4s|A key|Zero down. MUSIC UNDER",

@@ -57,6 +57,7 @@ def test_another_list_is_no_shots(text):
             ["matched_lines"],
         ),
         ("0-3s: A desk.\n3-8s: A tray.\n\nNarration:\n0-3s: Look.\n3-8s: Done.", ["matched_lines"]),
+        ("0-3s: A desk.\n3-8s: A tray.\n\nNarration\n0-3s: Look.\n3-8s: Done.", ["matched_lines"]),
         ("0-3s: A desk.\n3-8s: A tray.\n\nVO (0-3s): Look.\nVO (4-8s): Done.", []),
         ("Visual (0-3s): A desk.\nVO (0-3s): Look.\nVisual (3-8s): A tray.\nVO (3-8s): Done.", []),
         ("Shot 1: A desk.\nShot 2: A tray.\n\nVoiceover:\nLook. Done.", ["shared_lines"]),

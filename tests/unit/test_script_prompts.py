@@ -7,9 +7,9 @@ import sys
 import pytest
 
 from shotcaller.adapters.sheets import SheetFiles
-from shotcaller.domain.scripts.canonical import parse_script, render_script
+from shotcaller.domain.scripts.canonical import render_script
 from shotcaller.domain.scripts.model import Field, Line, Script, Shot
-from shotcaller.domain.scripts.text import read_text
+from shotcaller.domain.scripts.text import parse_script, read_text
 from shotcaller.domain.turns.pasted import split_message
 from shotcaller.services.scripts.files import read_file
 

@@ -5,8 +5,8 @@ from shotcaller.domain.scripts.assembly.script import assemble
 from shotcaller.domain.scripts.labels import role_of
 from shotcaller.domain.scripts.model import Field, Line, Script, Shot
 from shotcaller.domain.scripts.reading import RawShot
-from shotcaller.domain.scripts.text import as_one_shot, parse_script, read_text
-from shotcaller.domain.turns.pasted import split_message, without_script
+from shotcaller.domain.scripts.text import as_one_shot, joined, parse_script, read_text
+from shotcaller.domain.turns.pasted import split_message
 
 
 def doubts_of(variant):
@@ -134,6 +134,11 @@ def test_prose_can_be_one_shot_with_a_warning():
 def test_text_past_the_limit_is_refused():
     with pytest.raises(Problem, match="40,001 characters"):
         read_text("x" * 40_001)
+
+
+def without_script(message):
+    request, variants = split_message(message)
+    return request, joined(variants).script if variants else None
 
 
 def test_where_one_script_is_wanted_none_of_several_is_dropped():

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from shotcaller.domain.scripts.canonical import parse_script, render_script
+from shotcaller.domain.scripts.canonical import render_script
 from shotcaller.domain.scripts.labels import role_of
 from shotcaller.domain.scripts.stamps import COUNT, TIME
-from shotcaller.domain.scripts.text import read_text
+from shotcaller.domain.scripts.text import parse_script, read_text
 from shotcaller.domain.scripts.words import fold, letters, source
 from shotcaller.domain.turns.pasted import split_message
 

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from shotcaller.domain.scripts.canonical import parse_script, render_script, render_shot
+from shotcaller.domain.scripts.canonical import render_script, render_shot
 from shotcaller.domain.scripts.model import Field, Line, Script, Shot
-from shotcaller.domain.scripts.text import read_text
+from shotcaller.domain.scripts.text import parse_script, read_text
 
 AWKWARD = [
     *("[Shot 2]", "【镜头1】", "镜头3：", "Scene 1: ", "1. ", "2、", "方案二", "Hope this helps"),

@@ -4,9 +4,10 @@ from hypothesis import strategies as st
 
 from shotcaller.domain.language import detect_language
 from shotcaller.domain.problems import Problem
-from shotcaller.domain.scripts.canonical import parse_script, render_script
+from shotcaller.domain.scripts.canonical import render_script
 from shotcaller.domain.scripts.fit import assess, overruns
 from shotcaller.domain.scripts.model import Field, Line, Script, Shot
+from shotcaller.domain.scripts.text import parse_script
 from shotcaller.domain.scripts.timing import allocate, fitted, retimed, seconds_to_fit
 
 TEXT = """\

@@ -18,8 +18,9 @@ from shotcaller.domain.plans import Plan
 from shotcaller.domain.problems import Problem
 from shotcaller.domain.remakes.model import Change, Remake, SourceVideo
 from shotcaller.domain.remakes.prompt import remake_directions
-from shotcaller.domain.scripts.canonical import parse_script, render_script
+from shotcaller.domain.scripts.canonical import render_script
 from shotcaller.domain.scripts.model import Line, Script, Shot
+from shotcaller.domain.scripts.text import parse_script
 from shotcaller.domain.segments.cuts import best_cuts
 from shotcaller.domain.segments.film import placed
 from shotcaller.domain.segments.subtitles import subtitles_of

@@ -13,7 +13,7 @@ from shotcaller.domain.params import Params, ProductContext
 from shotcaller.domain.prompts.detection import detect
 from shotcaller.domain.prompts.shipped import shipped
 from shotcaller.domain.routing.decision import Situation
-from shotcaller.domain.scripts.canonical import parse_script
+from shotcaller.domain.scripts.text import parse_script
 from shotcaller.domain.turns.answering import answers_question, in_full
 from shotcaller.domain.turns.by_rule import settled_by_rule
 from shotcaller.domain.turns.intent import understand

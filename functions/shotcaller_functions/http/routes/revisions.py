@@ -10,9 +10,9 @@ from pydantic import AliasChoices, Field, StringConstraints
 
 from shotcaller.domain.ledger.conversations import Cause, Conversation, Revision
 from shotcaller.domain.scripts import model
-from shotcaller.domain.scripts.assembly.timeline import LONGEST_SHOT
 from shotcaller.domain.scripts.claims import find_claims
 from shotcaller.domain.scripts.edits import ShotEdit, refitted, with_shot, without_shot
+from shotcaller.domain.scripts.model import LONGEST_SHOT
 from shotcaller.domain.scripts.text import joined, read_text
 from shotcaller.services.deps import Deps
 from shotcaller.services.payloads import fetch

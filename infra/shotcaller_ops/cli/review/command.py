@@ -11,8 +11,9 @@ import typer
 from shotcaller.adapters.sheets import SheetFiles
 from shotcaller.domain.language import Language, detect_language, say
 from shotcaller.domain.problems import Problem
-from shotcaller.domain.scripts.canonical import parse_script, render_script
+from shotcaller.domain.scripts.canonical import render_script
 from shotcaller.domain.scripts.reading import Variant
+from shotcaller.domain.scripts.text import parse_script
 from shotcaller.services.review.documents import read_document
 from shotcaller_ops.cli.client import Client
 from shotcaller_ops.cli.options import AsJson

@@ -15,7 +15,7 @@ from shotcaller.domain.params import Params
 from shotcaller.domain.planning import inherited, make_plan
 from shotcaller.domain.plans import BatchPlan, Plan
 from shotcaller.domain.problems import Problem
-from shotcaller.domain.scripts.canonical import parse_script
+from shotcaller.domain.scripts.text import parse_script
 from shotcaller.domain.segments.sources import without_changes
 from shotcaller.domain.turns.result import Offer
 from shotcaller.domain.turns.screening import check_allowed

@@ -7,8 +7,8 @@ from dataclasses import replace
 from shotcaller import packs
 from shotcaller.domain.draft.beats import SPARE, Beat
 from shotcaller.domain.draft.wording import Wording
-from shotcaller.domain.scripts.fit import speaking_seconds
 from shotcaller.domain.scripts.model import Line
+from shotcaller.domain.scripts.pace import speaking_seconds
 
 Speech = tuple[Line, ...]
 _NEXT_TURN, _SAYS = " | ", "> "

@@ -18,8 +18,8 @@ from shotcaller.domain.reply.rows import (
     stated_seconds,
     untitled,
 )
-from shotcaller.domain.scripts.canonical import parse_script
 from shotcaller.domain.scripts.model import Script
+from shotcaller.domain.scripts.text import parse_script
 
 _MOST_SCRIPTS = 5
 

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints, Validation
 from shotcaller.domain.review.history import Call, Refused
 from shotcaller.domain.review.proposals import Action
 from shotcaller.domain.review.todos import TodoStatus
-from shotcaller.domain.scripts.assembly.timeline import LONGEST_SHOT
+from shotcaller.domain.scripts.model import LONGEST_SHOT
 
 _Name = Annotated[str, StringConstraints(min_length=1, max_length=100)]
 _Sentence = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=600)]

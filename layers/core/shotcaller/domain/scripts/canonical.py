@@ -14,8 +14,6 @@ from shotcaller.domain.scripts.text import MOST_CHARACTERS, parse_script
 from shotcaller.domain.scripts.text.rows import read_rows
 from shotcaller.domain.scripts.words import ESCAPE, is_escaped, labelled, letters, rows_of
 
-__all__ = ["is_too_long", "parse_script", "render_fields", "render_line", "render_script", "render_shot"]
-
 # How far a shot is spelt out, step by step. `quoted` repeats the lines that its picture quotes.
 _STEPS = ("title", "visual", "fields", "quoted", "lines")
 

@@ -11,12 +11,9 @@ from shotcaller.domain.scripts.pace import (
     CHARACTERS_A_SECOND,
     WORDS_A_SECOND,
     in_characters,
-    speaking_seconds,
     spoken_in,
 )
 from shotcaller.domain.scripts.timing import windows
-
-__all__ = ["Fit", "ShotFit", "assess", "overruns", "speaking_seconds"]
 
 Unit = Literal["characters", "words"]
 

@@ -24,13 +24,16 @@ _OPENING = r"前|开[头场]|first "
 _ABOUT = r"(?:大?约|大概|接着|然后|最后|结尾|接下来|随后|中间|next|last|final|about|approx\.?|around|[~≈])"
 _THE_END = r"结束|结尾|end(?![a-z]| (?:card|frame|slate|screen|tag))"
 # For finding times in folded text. These need a unit or a colon, which a bare cell does not.
-SPAN = rf"第?(?:{_MEASURED}{_TO}(?:{_MEASURED}|{_NUMBER}|{_THE_END})|{_NUMBER}{_TO}{_MEASURED})"
+SPAN = (
+    rf"第?(?:{_MEASURED}{_TO}(?:{_MEASURED}|{_NUMBER}|{_THE_END})|{_NUMBER}{_TO}{_MEASURED}"
+    rf"|seconds? {_NUMBER}{_TO}{_NUMBER})"
+)
 TIME = rf"(?:{SPAN}|(?:第|{_OPENING}|{_ABOUT} ?)?{_MEASURED}(?:左右)?)"
 BARE_SPAN = r"\d{1,3}(?:\.\d{1,3})? ?[-–—~] ?\d{1,3}(?:\.\d{1,3})?"
 
 _VALUE = rf"{_MEASURED}|{_NUMBER}"
 _STAMP = lazy(
-    rf"(?:(?P<place>第|@|at |from )|(?P<opening>{_OPENING})|{_ABOUT} ?)?(?P<first>{_VALUE})"
+    rf"(?:(?P<place>第|@|at |from |seconds? )|(?P<opening>{_OPENING})|{_ABOUT} ?)?(?P<first>{_VALUE})"
     rf"(?:{_TO}(?:(?P<second>{_VALUE})|(?P<open>{_THE_END})))?(?:左右|以?内)?"
     rf"(?: ?[(,/] ?共?{_ABOUT}? ?(?P<length>{_MEASURED})\)?)?"
 )

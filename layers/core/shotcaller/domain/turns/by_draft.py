@@ -12,8 +12,9 @@ from shotcaller.domain.params import Params
 from shotcaller.domain.planning import MAX_SECONDS
 from shotcaller.domain.prompts.limits import SKILLS_PER_SIDE
 from shotcaller.domain.routing.follow_ups import asks_rewrite
-from shotcaller.domain.scripts.canonical import parse_script, render_script
+from shotcaller.domain.scripts.canonical import render_script
 from shotcaller.domain.scripts.model import Script
+from shotcaller.domain.scripts.text import parse_script
 from shotcaller.domain.turns.by_rule import unchanged
 from shotcaller.domain.turns.by_source import measured
 from shotcaller.domain.turns.intent import Intent

@@ -8,7 +8,7 @@ from shotcaller.domain.routing.rules import route
 from shotcaller.domain.scripts.labels import role_of, split_label
 from shotcaller.domain.scripts.model import Script, Shot
 from shotcaller.domain.scripts.reading import Variant
-from shotcaller.domain.scripts.text import joined, read_text
+from shotcaller.domain.scripts.text import read_text
 from shotcaller.domain.scripts.text.afterword import is_chatter, is_variant_title
 from shotcaller.domain.scripts.text.rows import read_rows
 from shotcaller.domain.scripts.words import has, rows_of
@@ -17,12 +17,6 @@ from shotcaller.domain.scripts.words import has, rows_of
 _EDGE_LINES = 4
 _LONGEST_EDIT = 80
 _PICTURE = re.compile(r"(?:画面|畫面|visual)[*\s]{0,3}[:：]", re.IGNORECASE)
-
-
-def without_script(message: str) -> tuple[str, Script | None]:
-    """The request and the script. Several scripts are joined: `split_message` has them apart."""
-    request, variants = split_message(message)
-    return request, joined(variants).script if variants else None
 
 
 def split_message(message: str) -> tuple[str, tuple[Variant, ...]]:

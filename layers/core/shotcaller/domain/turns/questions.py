@@ -14,8 +14,9 @@ from shotcaller.domain.prompts.selection import Selection, missing_inputs, quest
 from shotcaller.domain.routing import routes
 from shotcaller.domain.routing.decision import Route, Situation, Target
 from shotcaller.domain.routing.lexicon import fold
-from shotcaller.domain.scripts.canonical import parse_script, render_script
+from shotcaller.domain.scripts.canonical import render_script
 from shotcaller.domain.scripts.model import Line, Script, Shot
+from shotcaller.domain.scripts.text import parse_script
 from shotcaller.domain.turns.readings import route
 from shotcaller.domain.turns.turn import Answer, Turn
 from shotcaller.domain.turns.written import Written

@@ -17,8 +17,8 @@ from shotcaller.domain.ledger.conversations import Conversation
 from shotcaller.domain.ledger.runs import Run
 from shotcaller.domain.params import Params
 from shotcaller.domain.problems import Problem
-from shotcaller.domain.scripts.canonical import parse_script
 from shotcaller.domain.scripts.reading import Variant
+from shotcaller.domain.scripts.text import parse_script
 from shotcaller.domain.turns.result import Offer
 from shotcaller.domain.turns.screening import check_allowed
 from shotcaller.services.deps import Deps

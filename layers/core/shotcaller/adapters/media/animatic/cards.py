@@ -8,8 +8,8 @@ from itertools import accumulate, pairwise
 from shotcaller.adapters.media.animatic.lettering import printable
 from shotcaller.domain.language import Language, say
 from shotcaller.domain.problems import Problem
-from shotcaller.domain.scripts.canonical import parse_script
 from shotcaller.domain.scripts.model import Field, Line, Script, Shot
+from shotcaller.domain.scripts.text import parse_script
 from shotcaller.domain.scripts.timing import retimed
 
 FPS = 24

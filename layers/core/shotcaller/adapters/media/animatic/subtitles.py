@@ -8,8 +8,8 @@ from shotcaller.adapters.media.animatic.cards import Card, divide
 from shotcaller.adapters.media.animatic.layout import Layout
 from shotcaller.adapters.media.animatic.lettering import balanced, clauses, wrap
 from shotcaller.domain.language import Language, say
-from shotcaller.domain.scripts.fit import speaking_seconds
 from shotcaller.domain.scripts.model import Line
+from shotcaller.domain.scripts.pace import speaking_seconds
 
 _ROWS = 2
 _PHRASE_EMS = 18  # A wide frame could hold more, but not be read at a glance.

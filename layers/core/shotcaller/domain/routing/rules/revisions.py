@@ -35,7 +35,7 @@ def _may_ask_to_wait(tokens: Tokens) -> bool:
 
 def approves(clause: Tokens) -> bool:
     """可以 approves in 可以，但改成10秒, and only asks in 可以改成10秒吗."""
-    if all_are(clause, "opener"):
+    if all_are(clause, "opener", "de"):
         return any_is(clause, "approval", "praise")
     return any(token.is_a("assent", "consent", "praise") and not token.is_a("modal") for token in clause)
 

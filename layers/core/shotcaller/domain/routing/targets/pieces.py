@@ -75,7 +75,9 @@ def _shared(pieces: list[Tokens], stances: list[Stance | None]) -> list[Stance |
 
 
 def _is_listed(piece: Tokens) -> bool:
+    # "The product from pic 2" says where the new one is.
     old = piece[: position(piece, "becoming")]
+    old = old[:-3] if at(old, len(old) - 2).is_a("image") and old[-1].is_a("number") else old
     plain = all_are(old, *NOUNS, "around_target")
     return plain and any_is(old, *NOUNS) and not any_is(old[:1], "indefinite")
 

@@ -8,8 +8,6 @@ from shotcaller.domain.scripts.model import LONGEST_SHOT
 from shotcaller.domain.scripts.reading import Doubt
 from shotcaller.domain.scripts.stamps import Stamp
 
-__all__ = ["LONGEST_SHOT", "durations"]
-
 _ADJOINING_SHARE = 0.6
 # "0-3" is followed by "4-8" where ranges are inclusive.
 _SLACK = 1

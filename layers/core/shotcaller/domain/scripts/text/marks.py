@@ -27,7 +27,7 @@ _DELIMITED = lazy(
 )
 _NAMED = lazy(rf"(?:^|[,;。| ])(?:时长|duration )({TIME})(?=$|[,;。.| ])")
 _UNITLESS = lazy(rf"[(\[]({BARE_SPAN})[)\]]:?$")
-_INLINE = lazy(rf"[(\[【] ?({SPAN}) ?[)\]】]|(?<![\d:.a-z])(?:from |在)?({SPAN})(?= ?[:,])")
+_INLINE = lazy(rf"[(\[【] ?({SPAN}|{TIME}(?=\):)) ?[)\]】]|(?<![\d:.a-z])(?:from |在)?({SPAN})(?= ?[:,])")
 _AFTER_SENTENCE = lazy(rf"(?:(?<=[。.!?”\"])|(?=[^)]{{1,16}}\)[。.;])) ?\(({TIME})\)")
 # The canonical heading, which needs none of the patterns above.
 _PLAIN = lazy(r"([^\d秒()（）\[\]【】\"“「']*+)\((\d{1,5}(?:\.\d{1,3})?s)\)")

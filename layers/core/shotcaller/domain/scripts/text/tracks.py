@@ -103,7 +103,7 @@ def _unnumbered(layout: Layout) -> list[Row]:
 def _track_label(row: Row) -> str:
     """The label, where the row is that alone."""
     label, text = split_label(row.text)
-    label = label if label and not text else row.text if row.is_title else ""
+    label = label if label and not text else row.text if row.is_title or not label else ""
     return label if role_of(label) in _TRACKS and not row.is_escaped else ""
 
 
