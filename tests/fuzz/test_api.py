@@ -13,6 +13,7 @@ from shotcaller.domain.problems import Problem
 from shotcaller_functions.http.routes import events
 from tests.fuzz.effort import SCALE, SEED, Findings
 from tests.fuzz.seasoning import as_body, in_url, made_real, spoiled
+from tests.fuzz.situations import Situations
 from tests.support.belongings import belongings, for_route, state_of
 from tests.support.routes import document
 
@@ -25,6 +26,8 @@ CHECKS = [
 ]
 # A stream has sent its 200 by the time that it fails.
 BROKEN = [Problem(key).code for key in ("request.crashed", "request.unavailable")]
+# What a route needs and its schema leaves open: a provider's own body, and one of two optional fields.
+UNSAID = {"/callbacks": {"query": {"token": ""}, "body": {"id": ""}}, "/interrupts/": {"body": {"text": ""}}}
 
 
 def operations():
@@ -89,6 +92,8 @@ def requests_from(random, case, own, theirs):
     headers = {name: value for name, value in (case.headers or {}).items() if name.lower() != "authorization"}
     parts = {"path": dict(case.path_parameters or {}), "query": dict(case.query or {}), "headers": headers}
     parts |= {} if case.body is NOT_SET else {"body": case.body}
+    if random.random() < 0.75:
+        parts |= next((needed for route, needed in UNSAID.items() if route in case.path), {})
     real = made_real(random, parts, for_route(own, case.path))
     filled = [name for name, part in real.items() if part]
     for _ in range(min(SCALE, 3) if filled else 0):
@@ -112,7 +117,7 @@ def faults_in(answer, case, secrets):
         yield from (f"shows {one}" for one in secrets if one in answer.text and one not in sent)
 
 
-def test_no_generated_request_gets_a_500_or_another_users_data(rig, user, model, monkeypatch, caplog):
+def test_no_generated_request_gets_a_500_or_another_users_data(rig, user, model, ark, monkeypatch, caplog):
     caplog.set_level("ERROR", "shotcaller.metrics")
     monkeypatch.setattr(events, "OPEN_SECONDS", 0.01)
     caller, operator = rig.user(gift=10**6), rig.user(role="operator")
@@ -124,16 +129,22 @@ def test_no_generated_request_gets_a_500_or_another_users_data(rig, user, model,
     )
     secrets = {MARK, user.id, *theirs.values()} - {*own.values()}
     before, findings = state_of(user, theirs), Findings()
+    situations, chosen, succeeded = Situations(rig, caller, model, ark), operations(), set()
 
-    for operation in operations():
+    for operation in chosen:
         random = Random(f"{SEED} {operation.label}")
         for case in cases_of(operation):
-            for parts in requests_from(random, case, own, own | theirs):
+            ids = own | situations.ids_for(operation.path)
+            for parts in requests_from(random, case, ids, ids | theirs):
                 answer = send(operator if "/admin/" in case.path else caller, case, parts)
                 findings.outcomes[answer.status_code] += 1
+                if not answer.is_error:
+                    succeeded.add(operation.label)
                 for fault in faults_in(answer, case, secrets):
                     findings.add(f"{operation.label}: {fault}", f"{parts!a:.1000}\n{answer.text}")
 
+    refused = [one.label for one in chosen if one.label not in succeeded]
+    print(f"\nOf {len(chosen)} operations, {len(refused)} refused every request:", *refused, sep="\n  ")
     findings.close("API")
     assert state_of(user, theirs) == before
     assert findings.outcomes[200] > findings.outcomes.total() / 5, "too few requests got past validation"
