@@ -14,21 +14,26 @@ from shotcaller.domain.ledger.confirmation import Confirmation
 from shotcaller.domain.ledger.runs import Run
 from shotcaller.domain.ledger.searches import Search
 from shotcaller.domain.ledger.tasks import Task
-from shotcaller.domain.orders import Unknown
+from shotcaller.domain.orders import Refused, Unknown
 from shotcaller.domain.problems import Problem
+from shotcaller.ports.errors import Unavailable
 from shotcaller.ports.maintenance import Ruling
 from shotcaller.ports.media import Unreadable
 from shotcaller.services.accounts import grant
 from shotcaller.services.confirm import confirm
 from shotcaller.services.erasure.erasing import erase_conversation
+from shotcaller.services.generation.submit import submit
 from shotcaller.services.plans import offer_of
 from shotcaller.services.recovery.searches import holding
 from shotcaller.services.redo import offer_redo
+from shotcaller.services.tasks import cancel_task
 from shotcaller_functions import generation
 from tests.simulation.people import User
 from tests.simulation.purchases import offer_shape
 from tests.simulation.system import System
 from tests.simulation.world import Crash, World
+
+BUSY = Refused(Problem("provider.busy", detail="429"), passing=True)
 
 
 @pytest.fixture
@@ -57,6 +62,12 @@ def accept(system, user, run_id, offer, *warnings):
 
 def buy(system, user, shape):
     return accept(system, user, *offer_shape(system.api, user.id, shape, "flask"))
+
+
+def unstarted(system, user):
+    """A task of one segment, for which the script plays the workers."""
+    with mock.patch.object(system.workflow, "start"):
+        return buy(system, user, "single")
 
 
 def ended(system, task):
@@ -92,6 +103,64 @@ def test_an_image_whose_answer_came_late_leaves_the_operators_list(system):
         assert system.store.get(Task, task_id).status == "succeeded"
         assert system.maintain()["uncertain"] == 0
         assert holding(system.api, 10, None).items == []
+
+    act(system, script)
+
+
+def test_a_429_that_is_recorded_twice_does_not_free_the_next_workers_claim(system):
+    def script():
+        task, ledger = unstarted(system, rich_user(system)), system.worker.ledger
+        commit = ledger.commit
+
+        def unanswered(*records):
+            """Before the write is tried again, another worker sends the order and dies."""
+            commit(*records)
+            if records[0].segments[0].status == "pending":
+                ledger.commit = commit
+                with pytest.raises(Crash):
+                    submit(system.worker, task, 0)
+                raise Unavailable("no answer")
+
+        ledger.commit = unanswered
+        with mock.patch.object(system.provider, "create", side_effect=[BUSY, Crash]):
+            assert submit(system.worker, task, 0).status == "claimed"
+
+    act(system, script)
+
+
+def test_a_worker_that_read_the_task_before_its_cancel_sends_nothing_after_a_429(system):
+    def script():
+        task = unstarted(system, rich_user(system))
+
+        def cancelled_meanwhile(order):
+            cancel_task(system.api, task.owner, task.id)
+            return BUSY
+
+        with mock.patch.object(system.provider, "create", cancelled_meanwhile):
+            assert submit(system.worker, task, 0).status == "pending"
+        assert submit(system.worker, task, 0).status == "cancelled"
+        assert not system.provider.jobs
+
+    act(system, script)
+
+
+def test_an_answer_that_comes_after_its_order_was_given_up_still_brings_the_video(system):
+    world, provider = system.world, system.provider
+    create = provider.create
+
+    def slowly_and_in_secret(order):
+        outcome = create(replace(order, callback_url=None))
+        world.sleep(600)
+        return outcome
+
+    def script():
+        provider.create, provider.has_list = slowly_and_in_secret, False
+        world.chances = defaultdict(int, {"execution doubled": 1})
+        task = buy(system, rich_user(system), "single")
+        world.sleep(400)
+        system.maintain(do="resolve", ruling=asdict(Ruling(task.id, 0, "operator", None)))
+        assert ended(system, task) == "failed"
+        assert system.maintain()["arrived_late"] == 1
 
     act(system, script)
 
