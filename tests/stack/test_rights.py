@@ -1,16 +1,18 @@
 """The AWS calls that each function makes, held against its policy in the template, both ways."""
 
+import re
 from fnmatch import fnmatchcase
 
 import pytest
 
 from shotcaller.domain.ledger.accounts import Pools
 from shotcaller.services.accounts import create_user, new_api_key
+from shotcaller_ops.template import bundle_root, resources
 from tests.doubles.receiver import Receiver
 from tests.doubles.speech import DashScopeSpeechDouble
 from tests.stack.rights.jobs import Jobs
 from tests.stack.rights.needs import needs
-from tests.stack.rights.policy import FUNCTIONS, Right, grants, write_once_places
+from tests.stack.rights.policy import FUNCTIONS, TEMPLATE, Right, grants, write_once_places
 from tests.stack.rights.system import recorded_system
 from tests.support.user import User
 
@@ -53,6 +55,12 @@ def test_every_grant_is_used(needed):
     assert all(any(map(spare.covers, idle)) for spare in SPARE)
 
 
+def test_no_grant_is_so_wide_that_any_call_would_use_it():
+    whole = re.compile(r"\w+(/index)?/?\*")
+    wide = [str(one) for one in grants() if "*" in one.action or whole.fullmatch(one.resource)]
+    assert not wide, "\n".join(wide)
+
+
 def test_no_write_is_one_that_the_buckets_policy_denies(system):
     guarded = [
         call
@@ -68,6 +76,14 @@ def test_planning_cannot_spend():
         assert right.resource not in ("Generation", "BatchQueue", "VideoKey"), right
         assert not right.action.startswith("lambda:"), right
         assert not right.resource.startswith("AccountsTable") or right.action == "dynamodb:GetItem", right
+
+
+def test_the_state_machine_may_do_what_its_states_do_and_no_more():
+    machines = resources(TEMPLATE, "AWS::Serverless::StateMachine")
+    definition = (bundle_root() / machines["Generation"]["DefinitionUri"]).read_text()
+    assert set(re.findall(r"Resource: (\S+)", definition)) == {"arn:aws:states:::lambda:invoke"}
+    called = set(re.findall(r"FunctionName: \$\{(\w+)}", definition))
+    assert grants(machines) == [Right("Generation", "lambda:InvokeFunction", name) for name in called]
 
 
 def test_only_generation_and_maintenance_have_the_providers_key(stack, ark):

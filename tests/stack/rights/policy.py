@@ -33,11 +33,11 @@ class Right(NamedTuple):
         return " ".join(self).removesuffix(" *")
 
 
-def grants():
+def grants(holders=FUNCTIONS):
     """Anything in a policy that this does not understand is an error."""
     found = []
-    for name, function in FUNCTIONS.items():
-        for statement in (one for policy in function["Policies"] for one in policy["Statement"]):
+    for name, holder in holders.items():
+        for statement in (one for policy in holder["Policies"] for one in policy["Statement"]):
             assert statement["Effect"] == "Allow"
             assert set(statement) <= {"Effect", "Action", "Resource", "Condition"}
             places = map(_named, _listed(statement["Resource"]))
