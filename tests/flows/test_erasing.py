@@ -11,6 +11,7 @@ import pytest
 import shotcaller
 from shotcaller.domain.ledger.analyses import Job, Video
 from shotcaller.domain.ledger.records import Stored
+from shotcaller.domain.ledger.runs import Run
 from shotcaller.services.audit import audit_user
 from shotcaller.services.erasure import erasing
 from shotcaller.services.erasure.inventory import ERASED, KEPT, prefixes_of
@@ -186,3 +187,21 @@ def test_deleting_a_conversation_leaves_the_others_whole(rig, user, monkeypatch)
     assert ok(user.get(f"assistant/conversations/{older['conversationId']}/script"))
     rig.work(live, rounds=4)
     download(user.task(live)["videoUrl"])
+
+
+def test_a_turn_sent_again_after_an_erasure_buys_a_task_of_its_own(rig, user):
+    first = made(rig, user, user.say(clientTurnId="again"))
+    ok(user.delete(DATA))
+    second = user.buy(user.say(clientTurnId="again"), force=True)
+    assert second != first
+    assert rig.workflow.state(rig.task(second)) == "running"
+
+
+def test_maintenance_counts_a_live_task_without_its_run_as_a_failure(rig, user):
+    task = rig.task(user.buy(user.say()))
+    run = rig.ledger.get(Run, task.run_id)
+    rig.workflow.executions[task.execution_name] = "closed"
+    rig.ledger.remove(run)
+    failures = rig.maintainer.reconcile(600).failures
+    rig.ledger.commit(replace(run, version=0))
+    assert failures == 1

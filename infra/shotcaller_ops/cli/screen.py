@@ -16,7 +16,7 @@ from rich.table import Table
 from rich.text import Text
 
 from shotcaller.domain.language import Language
-from shotcaller.domain.scripts.canonical import parse_script
+from shotcaller.domain.scripts.text import parse_script
 from shotcaller_ops.cli.client import Json
 from shotcaller_ops.cli.printing import printable
 from shotcaller_ops.cli.terminal import Terminal

@@ -26,7 +26,7 @@ def prune(deps: Deps, kept_for: timedelta, seconds: float) -> Pruned:
         seen &= set(due)
         for run_id in fresh:
             seen.add(run_id)
-            with round_.surviving(run_id):
+            with round_.tending(deps, Run, run_id):
                 _prune_run(deps, round_, run_id, until)
             if more := round_.over:
                 break

@@ -19,7 +19,7 @@ from shotcaller.services.batches.fan_out import tend_overdue
 from shotcaller.services.deps import Deps
 from shotcaller.services.generation.worker import Worker
 from shotcaller.services.prune import prune
-from shotcaller.services.records import change_run, existing
+from shotcaller.services.records import change_run, existing, unless_erased
 from shotcaller.services.recovery.listing import Lists
 from shotcaller.services.recovery.looking import look
 from shotcaller.services.recovery.rulings import apply_ruling, give_up
@@ -84,7 +84,7 @@ class Maintainer(Deps):
     def resolve(self, ruling: Ruling) -> None:
         apply_ruling(self, self.worker, ruling)
         round_ = Round.of(0)
-        with round_.surviving(ruling.task_id):
+        with round_.tending(self, Task, ruling.task_id):
             _tend_task(self, round_, ruling.task_id)
 
 
@@ -92,8 +92,11 @@ def _search(deps: Maintainer, round_: Round, due_by: datetime) -> None:
     """Those longest overdue come first, and each look puts its search at the back."""
     lists, due = Lists(deps, round_), deps.ledger.due(Search, due_by, _SEARCHES_IN_A_PASS)
     for done, search_id in enumerate(due, 1):
-        with round_.surviving(search_id):
-            look(deps.worker(), round_, lists, existing(deps, Search, search_id))
+        with round_.tending(deps, Search, search_id):
+            search = existing(deps, Search, search_id)
+            # One that was opened during an erasure outlives its task.
+            with unless_erased(deps, Task, search.task_id):
+                look(deps.worker(), round_, lists, search)
         if round_.over:
             round_.counts["postponed"] += len(due) - done
             return

@@ -44,12 +44,15 @@ def owned(deps: Deps, kind: type[OwnedT], record_id: str, user_id: str) -> Owned
 
 
 @contextmanager
-def unless_erased() -> Iterator[None]:
-    """Around work that an index or a message called for. Its owner may have erased the record since."""
+def unless_erased(deps: Deps, kind: type[R], record_id: str) -> Iterator[None]:
+    """Around work on a record that an index or a message named. Its owner may have erased it since.
+
+    What it belongs to is erased after it, so while it remains, a missing record is a fault.
+    """
     try:
         yield
     except Problem as problem:
-        if problem.key != "request.not_found":
+        if problem.key != "request.not_found" or deps.ledger.get(kind, record_id):
             raise
         logger.warning("A record is gone", extra={"detail": str(problem)})
 

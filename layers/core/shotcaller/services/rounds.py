@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 
-from shotcaller.domain.ledger.records import Owned
+from shotcaller.domain.ledger.records import Owned, Record
 from shotcaller.domain.ledger.upkeep import Bookmark
 from shotcaller.ports.ledger import Conflict
 from shotcaller.services.deps import Deps
@@ -40,11 +40,15 @@ class Round:
     def surviving(self, record_id: str) -> Iterator[None]:
         with about(record_id=record_id):
             try:
-                with unless_erased():
-                    yield
+                yield
             except Exception:
                 logger.exception("Maintenance could not see to a record")
                 self.counts["failures"] += 1
+
+    @contextmanager
+    def tending(self, deps: Deps, kind: type[Record], record_id: str) -> Iterator[None]:
+        with self.surviving(record_id), unless_erased(deps, kind, record_id):
+            yield
 
 
 def in_turn(deps: Deps, round_: Round, kind: type[Owned], tend: Callable[[str], None]) -> int:
@@ -55,7 +59,7 @@ def in_turn(deps: Deps, round_: Round, kind: type[Owned], tend: Callable[[str], 
     mark = deps.ledger.get(Bookmark, kind.stored_as) or Bookmark(id=kind.stored_as)
     start = bisect_right(ids, mark.after)
     for done, record_id in enumerate(ids[start:] + ids[:start], 1):
-        with round_.surviving(record_id):
+        with round_.tending(deps, kind, record_id):
             tend(record_id)
         if round_.over and done < len(ids):
             round_.counts["postponed"] += len(ids) - done

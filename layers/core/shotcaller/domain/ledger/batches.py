@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
 from shotcaller.domain.catalogue import Catalogue
-from shotcaller.domain.encoding import digest
 from shotcaller.domain.ledger.accounts import Account
 from shotcaller.domain.ledger.books import worst
 from shotcaller.domain.ledger.confirmation import (
@@ -121,7 +120,7 @@ def check_further(batch: Batch, run: Run, plan: BatchPlan, asked: Confirmation) 
 
 def opened(run: Run, step: Step, plan: BatchPlan, now: datetime) -> tuple[Batch, Run]:
     """The batch before anything is bought, and its run with a step for each item."""
-    batch_id = f"batch_{digest(run.id, step.id)[:24]}"
+    batch_id = run.id_for("batch", step.id)
     step = replace(step, status="succeeded", submission="submitted", deadline=None, batch_id=batch_id)
     run, items = run.with_step(step, now), []
     for item in plan.items:

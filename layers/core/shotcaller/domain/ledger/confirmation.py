@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from shotcaller.domain.catalogue import Catalogue
-from shotcaller.domain.encoding import digest
 from shotcaller.domain.ledger.accounts import Account
 from shotcaller.domain.ledger.books import Books
 from shotcaller.domain.ledger.runs import Run, Step
@@ -95,7 +94,7 @@ def confirmed(
     if run.step(step_id).can_be_retried:
         run = run.revived(step_id, now)
     step = run.step(step_id)
-    task_id = f"task_{digest(run.id, step.id, step.attempt)[:24]}"
+    task_id = run.id_for("task", step.id, step.attempt)
     segments = []
     for planned, kept in zip(plan.segments, _kept(plan, earlier), strict=True):
         new = Segment(

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any, Literal
 
+from shotcaller.domain.encoding import digest
 from shotcaller.domain.language import Language, say
 from shotcaller.domain.ledger.records import LogItem, Owned, Payload
 from shotcaller.domain.problems import Failure, Problem
@@ -184,6 +185,10 @@ class Run(Owned):
             "cancelled": any(step.plan_hash and step.status == "cancelled" for step in self.steps),
         }
         return tuple(lesson for lesson, seen in signs.items() if seen)
+
+    def id_for(self, kind: str, *parts: object) -> str:
+        """Always the same, but not for a later run that has this one's id, as one can after an erasure."""
+        return f"{kind}_{digest(self.id, self.created_at.isoformat(), *parts)[:24]}"
 
     def step(self, step_id: str) -> Step:
         for step in self.steps:

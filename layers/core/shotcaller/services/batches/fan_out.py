@@ -39,7 +39,7 @@ def release(deps: Deps, workflow: Workflow, task_id: str) -> None:
     if (early := _seconds_early(deps, task)) <= _LONGEST_WAIT_SECONDS:
         time.sleep(early)
         workflow.start(task)
-        with unless_erased():
+        with unless_erased(deps, Task, task_id):
             change_task(deps, task_id, lambda books: _queued_at(books, None))
 
 
@@ -53,7 +53,7 @@ def tend_overdue(deps: Deps, queue: Queue, dead: DeadLetters, round_: Round, *, 
         return
     with dead.held() as letters:
         for ahead, task_id in enumerate(overdue):
-            with round_.surviving(task_id):
+            with round_.tending(deps, Task, task_id):
                 task = existing(deps, Task, task_id)
                 if task.due_at and task.due_at <= until:
                     its_own = [one for one in letters if one.field("taskId") == task_id]

@@ -13,7 +13,7 @@ _MOST_RESENDS = 4
 
 def tend_reviews(deps: Deps, queue: Queue, round_: Round) -> None:
     for review_id in deps.ledger.due(Review, deps.now(), _AT_A_TIME):
-        with round_.surviving(review_id):
+        with round_.tending(deps, Review, review_id):
             woken(queue, change_case(deps, review_id, lambda case: _tended(deps, case)))
         if round_.over:
             return
