@@ -10,12 +10,9 @@ import boto3
 from shotcaller.domain.ledger.runs import Run
 from shotcaller.domain.ledger.searches import Search
 from shotcaller.domain.ledger.tasks import Task
-from shotcaller.domain.problems import Problem
 from shotcaller.services.deps import Deps
-from shotcaller.services.generation.worker import move
-from shotcaller.services.records import existing
-from shotcaller.services.recovery.searches import track
 from shotcaller_functions.http.injected import ApiDeps
+from shotcaller_ops.local.claims import live_tasks
 from shotcaller_ops.local.deployment import BUCKET
 from shotcaller_ops.template import read_definition, resources
 
@@ -25,16 +22,6 @@ _TICK_SECONDS = 1.5
 _TICKS_TO_FIRST_SWEEP = 4
 _TICKS_BETWEEN_SWEEPS = 2400
 _PASS_SECONDS = 20
-
-
-def orphan_claims(deps: Deps) -> None:
-    """At a start, no claim has a sender any more, so none need wait for its deadline."""
-    why = Problem("task.uncertain", detail="its sender stopped")
-    for task in live_tasks(deps):
-        for segment in task.segments:
-            if segment.status == "claimed":
-                move(deps, task, segment, why, status="uncertain")
-                track(deps, task.id, segment.index)
 
 
 def keep_house(deps: ApiDeps, events_kept_for: timedelta) -> NoReturn:
@@ -77,7 +64,3 @@ def _found_and_idle(deps: ApiDeps) -> bool:
     """An execution that was running when an order was found ends without it."""
     found = (task for task in live_tasks(deps) if any(segment.resolutions for segment in task.segments))
     return any(task.needs_execution and deps.workflow.state(task) == "closed" for task in found)
-
-
-def live_tasks(deps: Deps) -> list[Task]:
-    return [existing(deps, Task, task_id) for task_id in deps.ledger.unfinished(Task)]

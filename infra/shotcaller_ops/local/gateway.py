@@ -2,10 +2,9 @@
 
 import os
 import threading
-import time
 from collections.abc import Mapping
 from contextlib import suppress
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 import boto3
 from botocore.exceptions import BotoCoreError
@@ -16,13 +15,12 @@ from shotcaller.domain.ledger.accounts import Pools
 from shotcaller.domain.ledger.tasks import Task
 from shotcaller.ports.errors import Unavailable
 from shotcaller.services.accounts import create_user
-from shotcaller.services.batches.spacing import seconds_to_last_turn
-from shotcaller.services.deps import Deps
 from shotcaller_functions import api, stream
 from shotcaller_functions.http.areas import include
 from shotcaller_functions.settings import Settings
 from shotcaller_ops.local.child import serving, take_orders, wait_for_stop
-from shotcaller_ops.local.chores import keep_house, live_tasks, orphan_claims
+from shotcaller_ops.local.chores import keep_house
+from shotcaller_ops.local.claims import let_creates_finish, orphan_claims
 from shotcaller_ops.template import ApiRoute, api_routes, read_definition
 
 _GIFT_CREDITS = 1000
@@ -54,7 +52,7 @@ def main() -> None:
         report("ready")
         wait_for_stop()
     with suppress(Unavailable, BotoCoreError):
-        _let_creates_finish(deps, functions["GenerationFunction"]["name"], started)
+        let_creates_finish(deps, functions["GenerationFunction"]["name"], started)
     os._exit(0)
 
 
@@ -74,24 +72,3 @@ def routed(routes: list[ApiRoute], apps: Mapping[str, ASGIApp]) -> ASGIApp:
         await apps[next(named, "ApiFunction")](scope, receive, send)
 
     return gateway
-
-
-def _let_creates_finish(deps: Deps, generation: str, started: datetime) -> None:
-    """Stopping during a create would lose its answer. A claim from an earlier start has no sender."""
-
-    def sending() -> bool:
-        claims = (
-            segment for task in live_tasks(deps) for segment in task.segments if segment.status == "claimed"
-        )
-        return any(one.since >= started and one.claim and one.claim.deadline > deps.now() for one in claims)
-
-    if any(deps.ledger.unfinished(Task)):
-        boto3.client("lambda").put_function_concurrency(
-            FunctionName=generation, ReservedConcurrentExecutions=0
-        )
-        # A call that had already begun may be about to claim, or waiting for its turn to.
-        time.sleep(0.5)
-        if wait := max((seconds_to_last_turn(deps, task) for task in live_tasks(deps)), default=0):
-            time.sleep(wait + 0.5)
-        while sending():
-            time.sleep(0.1)
