@@ -44,6 +44,15 @@ def test_a_plan_that_is_edited_while_the_price_is_asked_is_not_bought(make, user
     assert (ark.creates, user.credits()) == ([], (1000, 0, 0, 0))
 
 
+def test_ctrl_c_at_the_price_withdraws_the_plan(make, user):
+    def interrupt():
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        make(interrupt)
+    assert offer(user)["status"] == "cancelled"
+
+
 @pytest.mark.parametrize("confirmed_elsewhere", [False, True])
 def test_yes_buys_neither_the_rest_of_an_edited_plan_nor_a_new_one(make, rig, user, ark, confirmed_elsewhere):
     ark.fail_task(prompt="Scene 2")

@@ -205,6 +205,7 @@ def test_a_script_goes_to_standard_output_and_a_models_text_stays_text(shell, cu
         ((ASK, "--seconds", "999"), {}, "4 to 300"),
         ((ASK, "--skill", "none-such"), {}, "ecom-voiceover"),
         ((ASK, "--state", __file__), {}, "Receipts cannot be kept"),
+        (("ad.csv",), {}, "Cannot read ad.csv"),
         ((ASK,), {"SHOTCALLER_API_KEY": ""}, "SHOTCALLER_API_KEY"),
         ((ASK,), {"SHOTCALLER_URL": "", "SHOTCALLER_VIDEO_PROVIDER": "ark"}, "SHOTCALLER_VIDEO_API_KEY"),
         ((ASK,), {"SHOTCALLER_URL": "", "SHOTCALLER_VIDEO_PROVIDER": "sora"}, "animatic, ark"),

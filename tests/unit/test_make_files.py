@@ -1,11 +1,15 @@
 """What `make` refuses before it starts a stack or buys anything."""
 
+import socket
 from pathlib import Path
 
 import pytest
 
+from shotcaller_ops.cli import client
+from shotcaller_ops.cli.make.command import make
 from shotcaller_ops.cli.make.lock import only_maker_of
 from shotcaller_ops.cli.receipts import Receipts
+from shotcaller_ops.cli.servers import remote_client
 from shotcaller_ops.cli.wish import Wish
 from shotcaller_ops.errors import BadInput, Failed
 
@@ -48,6 +52,22 @@ def test_one_request_for_one_output_has_one_maker_at_a_time():
     ):
         pass
     assert list(folder.iterdir()) == []
+
+
+def test_a_state_folder_that_holds_other_files_is_left_as_it_was():
+    with pytest.raises(BadInput, match="holds other files"):
+        make("an ad", state=Path())
+    assert not Path("receipts").exists()
+
+
+def test_a_server_that_has_stopped_is_named_with_the_setting_that_points_to_it(monkeypatch):
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("SHOTCALLER_URL", url := f"http://127.0.0.1:{held.getsockname()[1]}")
+        monkeypatch.setenv("SHOTCALLER_API_KEY", "key")
+        monkeypatch.setattr(client, "_TRIES", 1)
+        with pytest.raises(Failed, match=rf"SHOTCALLER_URL={url} \(Connection refused\)"):
+            remote_client("en").call("GET", "account")
 
 
 def test_a_damaged_receipt_is_named_and_not_passed_over():

@@ -1,6 +1,7 @@
 """The public HTTP API, as the command line uses it."""
 
 import json
+import re
 import secrets
 import time
 from collections.abc import Callable, Iterator
@@ -40,9 +41,11 @@ def available(credits: Json) -> int:
 
 
 class Client:
-    def __init__(self, url: str, api_key: str, language: Language) -> None:
+    """`setting` is the variable that gave its address, which is named when the server does not answer."""
+
+    def __init__(self, url: str, api_key: str, language: Language, setting: str = "") -> None:
         self._api = url.rstrip("/").removesuffix("/api/video") + "/api/video/"
-        self._language = language
+        self._language, self._setting = language, setting
         self.api_key = api_key
         # Sent to the API alone: the bucket's links carry their own signatures.
         self._headers = {"Authorization": f"Bearer {api_key}", "Accept-Language": language}
@@ -128,7 +131,7 @@ class Client:
                     raise self._refusal(response)
                 yield response
         except (httpx.HTTPError, json.JSONDecodeError, UnicodeDecodeError) as error:
-            raise ApiError(0, "NO_ANSWER", self._no_answer(url, type(error).__name__)) from error
+            raise ApiError(0, "NO_ANSWER", self._no_answer(url, _cause_of(error))) from error
 
     def _refusal(self, response: httpx.Response) -> ApiError:
         with suppress(ValueError, KeyError, TypeError):
@@ -145,4 +148,13 @@ class Client:
         )
 
     def _no_answer(self, url: str, cause: str) -> str:
-        return say("cli.no_answer", self._language, server=httpx.URL(url).netloc.decode(), cause=cause)
+        server = httpx.URL(url).netloc.decode()
+        if self._setting and url.startswith(self._api):
+            server = f"{self._setting}={httpx.URL(url).scheme}://{server}"
+        return say("cli.no_answer", self._language, server=server, cause=cause)
+
+
+def _cause_of(error: Exception) -> str:
+    """Only a failed connection's own words say more than its type."""
+    words = re.sub(r"^\[Errno -?\d+\] ", "", str(error)) if isinstance(error, httpx.ConnectError) else ""
+    return words or type(error).__name__

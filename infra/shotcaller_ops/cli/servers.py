@@ -27,7 +27,7 @@ def remote_client(language: Language) -> Client | None:
         bearer(api_key)
     except Misconfigured as error:
         raise BadInput(f"SHOTCALLER_URL or SHOTCALLER_API_KEY cannot be used: {error}") from error
-    return Client(url.partition("#")[0], api_key, language)
+    return Client(url.partition("#")[0], api_key, language, "SHOTCALLER_URL")
 
 
 def own_stack(state: Path, terminal: Terminal) -> AbstractContextManager[Stack]:

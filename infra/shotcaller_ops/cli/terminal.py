@@ -28,9 +28,12 @@ class Terminal:
     def ask(self, key: str, /, **values: object) -> str:
         """Empty when there is nobody to answer."""
         self._console.print(self.phrase(key, **values), end=" ", style="bold")
-        line = sys.stdin.buffer.readline().decode(errors="replace")
-        if not (line and sys.stdin.isatty()):
-            self._console.print()
+        line = ""
+        try:
+            line = sys.stdin.buffer.readline().decode(errors="replace")
+        finally:
+            if not (line and sys.stdin.isatty()):
+                self._console.print()
         return line.strip()
 
     def agrees(self, key: str, /, **values: object) -> bool:

@@ -69,6 +69,11 @@ def holds_stack(state: Path) -> bool:
     return (state / _LOCK).exists()
 
 
+def refuse_other_files(state: Path) -> None:
+    if state.is_dir() and any(path.name != RECEIPTS for path in state.iterdir()) and not holds_stack(state):
+        raise BadSettings(f"{state} holds other files. Give the stack an empty folder, or its earlier one.")
+
+
 def aws_environment(endpoint: str) -> dict[str, str]:
     """Keeps an AWS client on the emulator, and away from the user's own profile."""
     return {
@@ -92,10 +97,7 @@ def _inherited() -> dict[str, str]:
 def _locked(state: Path, tell: Callable[[str], None]) -> Iterator[int]:
     try:
         state.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if any(path.name != RECEIPTS for path in state.iterdir()) and not holds_stack(state):
-            raise BadSettings(
-                f"{state} holds other files. Give the stack an empty folder, or its earlier one."
-            )
+        refuse_other_files(state)
         lock = (state / _LOCK).open("w")
     except OSError as error:
         raise BadSettings(f"The stack cannot keep its state in {state}: {error.strerror}") from error

@@ -18,10 +18,11 @@ from shotcaller_ops.cli.options import AsJson
 from shotcaller_ops.cli.printing import print_json, printable
 from shotcaller_ops.cli.receipts import Receipts
 from shotcaller_ops.cli.screen import Screen
+from shotcaller_ops.cli.script.files import names_a_file
 from shotcaller_ops.cli.servers import own_stack, remote_client, usual_state
 from shotcaller_ops.cli.wish import Wish
 from shotcaller_ops.errors import BadInput
-from shotcaller_ops.local.stack import RECEIPTS
+from shotcaller_ops.local.stack import RECEIPTS, refuse_other_files
 
 
 def _output_at(typed: str) -> Path:
@@ -35,7 +36,9 @@ def _output_at(typed: str) -> Path:
 
 
 def make(
-    message: Annotated[str, typer.Argument(help="What to make, in Chinese or English.")] = "",
+    message: Annotated[
+        str, typer.Argument(help="What to make, in Chinese or English, or a script file.")
+    ] = "",
     image: Annotated[list[Path] | None, typer.Option(help="A reference image. May be repeated.")] = None,
     video: Annotated[Path | None, typer.Option(help="A source video, to remake or to analyse.")] = None,
     script: Annotated[
@@ -75,6 +78,8 @@ def make(
     as_json: AsJson = False,
 ) -> None:
     """Plan a video or images, show the price, and make them once you agree."""
+    if not script and names_a_file(message):
+        script, message = Path(message), ""
     wish = Wish(
         message, tuple(image or ()), seconds, ratio, output, video, tuple(skill or ()), category, chain
     )
@@ -84,7 +89,12 @@ def make(
     for warning in wish.warnings:
         screen.warn(warning)
     folder = state or usual_state("make")
-    with only_maker_of(wish, folder / RECEIPTS), _server(folder, screen, top_up) as (client, receipts):
+    if not (remote := remote_client(screen.language)):
+        refuse_other_files(folder)
+    with (
+        only_maker_of(wish, folder / RECEIPTS),
+        _server(remote, folder, screen, top_up) as (client, receipts),
+    ):
         report = Session(client, screen, receipts, wish, yes).run()
 
     if as_json:
@@ -95,8 +105,10 @@ def make(
 
 
 @contextmanager
-def _server(state: Path, screen: Screen, top_up: int) -> Iterator[tuple[Client, Receipts]]:
-    if remote := remote_client(screen.language):
+def _server(
+    remote: Client | None, state: Path, screen: Screen, top_up: int
+) -> Iterator[tuple[Client, Receipts]]:
+    if remote:
         if top_up:
             raise BadInput(screen.phrase("make.top_up_remote"))
         # A key belongs to one user of one server, wherever that server listens today.

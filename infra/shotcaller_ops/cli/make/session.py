@@ -83,9 +83,14 @@ class Session:
         plan = turn["plan"]
         self.screen.show_plan(plan, available(self.client.call("GET", "account")["credits"]))
         too_long = _too_long(turn)
-        if not self._agreed(turn, too_long=too_long):
-            self._withdraw(turn)
-            self.screen.tell("make.not_confirmed")
+        agreed = False
+        try:
+            agreed = self._agreed(turn, too_long=too_long)
+        finally:
+            if not agreed:
+                self._withdraw(turn)
+                self.screen.tell("make.not_confirmed")
+        if not agreed:
             return {"status": "not_confirmed"}
         wish, run_id, target = self.wish, turn["agentRunId"], self.wish.target
         receipt = Receipt(

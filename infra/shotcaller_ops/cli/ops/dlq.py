@@ -1,17 +1,17 @@
 """`ops dlq`: messages that their function could not deal with."""
 
-import json
+import re
 import sys
 from pathlib import Path
 from typing import Annotated
-from urllib.parse import quote, urlencode
+from urllib.parse import urlencode
 
 import typer
 
 from shotcaller_ops.cli.client import Json
 from shotcaller_ops.cli.ops.access import State, operator
 from shotcaller_ops.cli.options import AsJson
-from shotcaller_ops.cli.printing import one_line
+from shotcaller_ops.cli.printing import one_line, print_json
 from shotcaller_ops.errors import BadInput
 
 app = typer.Typer(help="List, show, replay and discard dead letters.", no_args_is_help=True)
@@ -37,9 +37,9 @@ def list_letters(
 @app.command()
 def show(message: MessageId, state: State = None, as_json: AsJson = False) -> None:
     """Print one dead letter, with its body."""
-    letter = _call(state, "GET", f"{_PATH}/{quote(message, safe='')}")
+    letter = _call(state, "GET", _path_of(message))
     lines = (f"{name}: {one_line(value)}" for name, value in letter.items() if value is not None)
-    print(json.dumps(letter) if as_json else "\n".join(lines))
+    print_json(letter) if as_json else print("\n".join(lines))
 
 
 @app.command()
@@ -65,8 +65,14 @@ def replay(
 @app.command()
 def discard(message: MessageId, state: State = None) -> None:
     """Delete a dead letter that no replay can mend."""
-    print(_line(_call(state, "DELETE", f"{_PATH}/{quote(message, safe='')}")))
+    print(_line(_call(state, "DELETE", _path_of(message))))
     print("1 discarded.", file=sys.stderr)
+
+
+def _path_of(message: str) -> str:
+    if not re.fullmatch(r"[\w-]+", message):
+        raise BadInput(f"{message[:80]!r} is not a message's id.")
+    return f"{_PATH}/{message}"
 
 
 def _call(state: Path | None, method: str, path: str, body: Json | None = None) -> Json:
@@ -75,8 +81,10 @@ def _call(state: Path | None, method: str, path: str, body: Json | None = None) 
 
 
 def _report(found: Json, summary: str, *, as_json: bool) -> None:
-    for line in [json.dumps(found)] if as_json else map(_line, found["letters"]):
-        print(line)
+    if as_json:
+        print_json(found)
+    else:
+        sys.stdout.writelines(f"{_line(letter)}\n" for letter in found["letters"])
     more = f" {found['unread']} more were past what one request takes on." if found["unread"] else ""
     print(summary + more, file=sys.stderr)
 

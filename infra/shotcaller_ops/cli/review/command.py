@@ -1,7 +1,7 @@
 """The arguments of `review`, its files and its server."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated
@@ -19,12 +19,17 @@ from shotcaller_ops.cli.client import Client
 from shotcaller_ops.cli.options import AsJson
 from shotcaller_ops.cli.printing import print_json
 from shotcaller_ops.cli.review.session import Session
-from shotcaller_ops.cli.script.files import check_export, export_to, read_bytes, read_path, refusal
+from shotcaller_ops.cli.script.files import (
+    check_export,
+    export_to,
+    names_a_file,
+    read_bytes,
+    read_path,
+    refusal,
+)
 from shotcaller_ops.cli.servers import own_stack, remote_client
 from shotcaller_ops.cli.terminal import Terminal
 from shotcaller_ops.errors import BadInput
-
-_SCRIPT_SUFFIXES = (".txt", ".md", ".srt", ".csv", ".tsv", ".xlsx", ".xls", ".ods", ".json", ".yaml")
 
 
 def review(
@@ -41,7 +46,7 @@ def review(
     as_json: AsJson = False,
 ) -> None:
     """Review a script or a failed run, with evidence. It spends no credits, and asks before it changes."""
-    if not script and not conversation and _names_a_file(request):
+    if not script and not conversation and names_a_file(request):
         script, request = Path(request), ""
     reading = read_path(str(script)) if script else None
     language = detect_language(request or goal, reading.language if reading else "en")
@@ -73,14 +78,6 @@ def review(
     if as_json:
         print_json(report)
     raise typer.Exit(0 if report["outcome"] in ("accepted", "reported") else 2 if "question" in report else 1)
-
-
-def _names_a_file(request: str) -> bool:
-    """A missing file's name is no request either."""
-    with suppress(OSError):
-        if Path(request).is_file():
-            return True
-    return len(request.split()) == 1 and request.lower().endswith(_SCRIPT_SUFFIXES)
 
 
 def _warnings(documents: list[Path], language: Language) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 import asyncio
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 
@@ -12,12 +12,13 @@ from shotcaller.services.models.calls import Calls
 from shotcaller.services.models.routing import fast_route, full_route
 from shotcaller.services.models.slots import Models
 from shotcaller_functions.chat_models import seats
+from shotcaller_ops.cli.evaluate import Decide
 from shotcaller_ops.errors import BadInput, Failed
 from shotcaller_ops.local.config import chat_key, read_choices
 
 
 @contextmanager
-def all_tiers() -> Iterator[Callable[[str, Situation], Route]]:
+def all_tiers() -> Iterator[Decide]:
     chat = seats(read_choices(os.environ), partial(chat_key, os.environ))
     if chat is None:
         raise BadInput("--model needs SHOTCALLER_LLM_BASE_URL and SHOTCALLER_LLM_MODEL")

@@ -18,6 +18,7 @@ from shotcaller.domain.scripts.timing import fitted, seconds_to_fit
 from shotcaller.services.scripts.files import about
 from shotcaller_ops.cli.printing import print_json, printable
 from shotcaller_ops.cli.script.files import read_path, refusal
+from shotcaller_ops.cli.terminal import Terminal
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,7 +111,7 @@ def _show(checks: list[Checked], warnings: list[str], language: Language) -> Non
             console.print(_text(text, style), soft_wrap=True)
         console.print()
     for warning in warnings:
-        Console(stderr=True).print(_text(f"! {warning}", "yellow"), soft_wrap=True)
+        Terminal(language).warn(warning)
 
 
 def _table(check: Checked, language: Language) -> Table:

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from shotcaller.adapters.sheets import SheetFiles
@@ -14,6 +15,16 @@ from shotcaller.services.scripts.files import Reading, read_file
 from shotcaller_ops.cli.outputs import check_output, written_whole
 from shotcaller_ops.cli.printing import printable
 from shotcaller_ops.errors import BadInput
+
+_SUFFIXES = (".txt", ".md", ".srt", ".csv", ".tsv", ".xlsx", ".xls", ".ods", ".json", ".yaml")
+
+
+def names_a_file(argument: str) -> bool:
+    """Given where a message is due. A missing file's name is no message either."""
+    with suppress(OSError):
+        if Path(argument).is_file():
+            return True
+    return len(argument.split()) == 1 and argument.lower().endswith(_SUFFIXES)
 
 
 def read_path(file: str) -> Reading:
