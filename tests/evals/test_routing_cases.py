@@ -11,8 +11,8 @@ from shotcaller.domain.language import HAN, detect_language
 from shotcaller.domain.routing.decision import RemakeRoute, Target
 from shotcaller.domain.routing.grammar.reading import read
 from shotcaller.domain.routing.lexicon import fold
-from shotcaller_ops.cli.cases import situation_of
-from shotcaller_ops.cli.evaluate import read_cases, score
+from shotcaller_ops.cli.routing.cases import situation_of
+from shotcaller_ops.cli.routing.evaluate import read_cases, score
 
 CATEGORIES = (
     *("video_edit", "video", "clarification", "script", "chat", "material_workflow"),

@@ -23,13 +23,13 @@ from shotcaller.services.deps import Fault
 from shotcaller.services.generation.advance import advance
 from shotcaller.services.generation.stitch import stitch
 from shotcaller.services.payloads import save_plan
-from shotcaller_ops.cli.attempts import see_through
 from shotcaller_ops.cli.client import Client
-from shotcaller_ops.cli.delivery import deliver
-from shotcaller_ops.cli.receipts import Receipt, Receipts
-from shotcaller_ops.cli.resuming import finish_earlier
-from shotcaller_ops.cli.screen import Screen
-from shotcaller_ops.cli.wish import Wish
+from shotcaller_ops.cli.make.attempts import see_through
+from shotcaller_ops.cli.make.delivery import deliver
+from shotcaller_ops.cli.make.receipts import Receipt, Receipts
+from shotcaller_ops.cli.make.resuming import finish_earlier
+from shotcaller_ops.cli.make.screen import Screen
+from shotcaller_ops.cli.make.wish import Wish
 from tests.doubles import samples
 from tests.support.long import shots
 from tests.support.rig import Crash, Flaky

@@ -8,11 +8,11 @@ import pytest
 
 from shotcaller.services.batches.fan_out import release
 from shotcaller_ops.cli.client import ApiError, Client
+from shotcaller_ops.cli.make.receipts import Receipts
+from shotcaller_ops.cli.make.screen import Screen
 from shotcaller_ops.cli.make.session import Session
-from shotcaller_ops.cli.receipts import Receipts
-from shotcaller_ops.cli.screen import Screen
+from shotcaller_ops.cli.make.wish import Wish
 from shotcaller_ops.cli.terminal import Terminal
-from shotcaller_ops.cli.wish import Wish
 from tests.doubles.chat import SCRIPT
 from tests.support.long import shots
 from tests.support.user import ASK, ok

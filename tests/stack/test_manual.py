@@ -196,7 +196,6 @@ def run_script(block):
 
 
 @pytest.mark.parametrize("name", [name for name, page in PAGES.items() if has_work(page)])
-@pytest.mark.slow
 def test_the_examples_run(name, reader):
     for block in PAGES[name].blocks:
         if is_script(block):

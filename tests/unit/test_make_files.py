@@ -8,9 +8,9 @@ import pytest
 from shotcaller_ops.cli import client
 from shotcaller_ops.cli.make.command import make
 from shotcaller_ops.cli.make.lock import only_maker_of
-from shotcaller_ops.cli.receipts import Receipts
+from shotcaller_ops.cli.make.receipts import Receipts
+from shotcaller_ops.cli.make.wish import Wish
 from shotcaller_ops.cli.servers import remote_client
-from shotcaller_ops.cli.wish import Wish
 from shotcaller_ops.errors import BadInput, Failed
 
 

@@ -28,7 +28,7 @@ def test_each_phrase_says_the_same_in_both_languages(area):
 
 
 def test_each_phrase_that_the_code_names_exists():
-    named = re.findall(r'(?:Problem|say|tell|phrase|ask|agrees)\(\s*"(\w+)\.(\w+)"', SOURCE)
+    named = re.findall(r"""(?:Problem|say|tell|phrase|ask|agrees)\(\s*["'](\w+)\.(\w+)["']""", SOURCE)
     assert len(named) > 100
     assert [(area, name) for area, name in named if name not in packs.table(f"phrases/{area}")] == []
 

@@ -4,8 +4,8 @@ import json
 import pytest
 
 from shotcaller.domain.routing.routes import UNSURE
-from shotcaller_ops.cli.evaluate import evaluate
-from shotcaller_ops.cli.route import route_lines
+from shotcaller_ops.cli.routing.evaluate import evaluate
+from shotcaller_ops.cli.routing.route import route_lines
 
 HELLO = b'{"message": "hello"}'
 

@@ -4,12 +4,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from shotcaller_ops.cli.attempts import other_plan
 from shotcaller_ops.cli.client import ApiError, Client, Json
-from shotcaller_ops.cli.delivery import ENDED, deliver
+from shotcaller_ops.cli.make.attempts import other_plan
+from shotcaller_ops.cli.make.delivery import ENDED, deliver
 from shotcaller_ops.cli.make.file_names import numbered
-from shotcaller_ops.cli.receipts import Receipt, Receipts
-from shotcaller_ops.cli.screen import Screen
+from shotcaller_ops.cli.make.receipts import Receipt, Receipts
+from shotcaller_ops.cli.make.screen import Screen
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,14 +13,14 @@ import typer
 from shotcaller.domain.encoding import digest
 from shotcaller_ops.cli.client import ApiError, Client, Json
 from shotcaller_ops.cli.make.lock import only_maker_of
+from shotcaller_ops.cli.make.receipts import Receipts
+from shotcaller_ops.cli.make.screen import Screen
 from shotcaller_ops.cli.make.session import Session
+from shotcaller_ops.cli.make.wish import Wish
 from shotcaller_ops.cli.options import AsJson
 from shotcaller_ops.cli.printing import print_json, printable
-from shotcaller_ops.cli.receipts import Receipts
-from shotcaller_ops.cli.screen import Screen
 from shotcaller_ops.cli.script.files import names_a_file
 from shotcaller_ops.cli.servers import own_stack, remote_client, usual_state
-from shotcaller_ops.cli.wish import Wish
 from shotcaller_ops.errors import BadInput
 from shotcaller_ops.local.stack import RECEIPTS, refuse_other_files
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from shotcaller.domain.encoding import digest
 from shotcaller.domain.language import say
-from shotcaller_ops.cli.wish import Wish
+from shotcaller_ops.cli.make.wish import Wish
 from shotcaller_ops.errors import BadInput, Failed
 
 

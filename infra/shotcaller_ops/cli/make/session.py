@@ -4,13 +4,13 @@ from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
 
-from shotcaller_ops.cli.attempts import is_over, see_through
 from shotcaller_ops.cli.client import ApiError, Client, Json, available
+from shotcaller_ops.cli.make.attempts import is_over, see_through
 from shotcaller_ops.cli.make.batches import BatchPurchase
-from shotcaller_ops.cli.receipts import Receipt, Receipts
-from shotcaller_ops.cli.resuming import finish_earlier
-from shotcaller_ops.cli.screen import Screen
-from shotcaller_ops.cli.wish import Wish
+from shotcaller_ops.cli.make.receipts import Receipt, Receipts
+from shotcaller_ops.cli.make.resuming import finish_earlier
+from shotcaller_ops.cli.make.screen import Screen
+from shotcaller_ops.cli.make.wish import Wish
 from shotcaller_ops.errors import BadInput
 
 

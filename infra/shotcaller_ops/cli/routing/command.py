@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
-from shotcaller_ops.cli import evaluate as scoring
 from shotcaller_ops.cli.options import AsJson
-from shotcaller_ops.cli.route import route_lines
+from shotcaller_ops.cli.routing import evaluate as scoring
+from shotcaller_ops.cli.routing.route import route_lines
 
 
 def route() -> None:

@@ -12,7 +12,7 @@ from shotcaller.services.models.calls import Calls
 from shotcaller.services.models.routing import fast_route, full_route
 from shotcaller.services.models.slots import Models
 from shotcaller_functions.chat_models import seats
-from shotcaller_ops.cli.evaluate import Decide
+from shotcaller_ops.cli.routing.evaluate import Decide
 from shotcaller_ops.errors import BadInput, Failed
 from shotcaller_ops.local.config import chat_key, read_choices
 

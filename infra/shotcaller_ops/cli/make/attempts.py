@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from shotcaller_ops.cli.client import ApiError, Client, Json
-from shotcaller_ops.cli.delivery import ENDED, deliver
-from shotcaller_ops.cli.screen import Screen, delivered
+from shotcaller_ops.cli.make.delivery import ENDED, deliver
+from shotcaller_ops.cli.make.screen import Screen, delivered
 
 PLAN_STALE = "PLAN_STALE"
 
@@ -51,5 +51,5 @@ def next_attempt(client: Client, task: Json) -> str:
 
 
 def other_plan(screen: Screen) -> ApiError:
-    """The server's own refusal, for a plan that it would sell and that was never shown here."""
-    return ApiError(409, PLAN_STALE, screen.phrase("confirm.other_plan"))
+    """As the server refuses a stale plan. It would sell this one, which was never shown here."""
+    return ApiError(409, PLAN_STALE, screen.phrase("delivery.other_plan"))

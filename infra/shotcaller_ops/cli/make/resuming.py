@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from shotcaller_ops.cli.attempts import (
+from shotcaller_ops.cli.client import ApiError, Client, Json
+from shotcaller_ops.cli.make.attempts import (
     PLAN_STALE,
     asks_another,
     is_over,
@@ -14,14 +15,13 @@ from shotcaller_ops.cli.attempts import (
     see_through,
     tell_what_is_made,
 )
-from shotcaller_ops.cli.client import ApiError, Client, Json
-from shotcaller_ops.cli.delivery import deliver
 from shotcaller_ops.cli.make.batches import BatchPurchase
+from shotcaller_ops.cli.make.delivery import deliver
 from shotcaller_ops.cli.make.file_names import file_in
+from shotcaller_ops.cli.make.receipts import Receipt, Receipts
+from shotcaller_ops.cli.make.screen import Screen
+from shotcaller_ops.cli.make.wish import Wish
 from shotcaller_ops.cli.outputs import why_unwritable
-from shotcaller_ops.cli.receipts import Receipt, Receipts
-from shotcaller_ops.cli.screen import Screen
-from shotcaller_ops.cli.wish import Wish
 
 
 def finish_earlier(

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from shotcaller_ops.cli.client import ApiError, Client, Json
 from shotcaller_ops.cli.make.file_names import place_for, served_name, unused
+from shotcaller_ops.cli.make.screen import WORKING, Screen
 from shotcaller_ops.cli.outputs import VIDEO_SUFFIXES
-from shotcaller_ops.cli.screen import WORKING, Screen
 
 ENDED = ("succeeded", "failed", "cancelled")
 

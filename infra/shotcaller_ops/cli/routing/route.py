@@ -5,7 +5,7 @@ from typing import TextIO
 
 from shotcaller.domain.problems import Problem
 from shotcaller.domain.routing.rules import route
-from shotcaller_ops.cli.cases import Line, fields, numbered_lines, parse, situation_of
+from shotcaller_ops.cli.routing.cases import Line, fields, numbered_lines, parse, situation_of
 
 
 def route_lines(stdin: TextIO, stdout: TextIO) -> int:

@@ -21,8 +21,8 @@ from shotcaller.domain.routing.decision import (
     TaskType,
 )
 from shotcaller.domain.routing.rules import route
-from shotcaller_ops.cli.cases import Line, Strict, fields, numbered_lines, parse, situation_of
 from shotcaller_ops.cli.printing import print_failure
+from shotcaller_ops.cli.routing.cases import Line, Strict, fields, numbered_lines, parse, situation_of
 from shotcaller_ops.errors import BadInput
 
 Decide = Callable[[str, Situation], Route]
