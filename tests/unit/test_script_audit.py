@@ -119,6 +119,12 @@ def test_a_doubt_hides_only_its_own_repetition():
             'Opening shot (4s): a door. Final shot (6s): a hall. Mum yells off screen, "No!"',
             (6, "hall", ["No!"]),
         ),
+        ("镜头1 (3s)\n画面：灶台\n镜头2 (4s)\n画面：擦窗\n对白：无，配轻快音乐。", (4, "擦窗", [])),
+        ("Shot 1 (3s)\nA pool.\nShot 2 (4s)\nA lane.\nSays: Jump in.", (4, "A lane", ["Jump in."])),
+        (
+            "INT. DESK (3s)\n\nA mug.\n\nEXT. PARK (5s)\n\nA bench.\n\nNARRATOR (V.O.)\nCalm at last.",
+            (5, "A bench", ["Calm at last."]),
+        ),
         ("时长|画面|旁白|字幕\n3s|车|好乱|脏\n4s|缝隙|同字幕|真干净", (4, "缝隙", ["真干净"])),
         (
             "Time|Visual|VO\n3s|A lot|It's back!\n4s|A key|Zero down. MUSIC UNDER",

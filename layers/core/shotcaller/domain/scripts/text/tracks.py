@@ -75,7 +75,9 @@ def _with_narration(layout: Layout, last: int) -> Layout:
         label, text = split_label(row.text)
         if role_of(label := _track_label(row) or label) in SPEECH:
             sentences = len(in_sentences([Line("", text)]))
-            is_passage = _track_label(row) or sentences >= min(len(layout.headings), 3)
+            # Without a colon or a title's marks, it may be a screenplay's cue.
+            titled = _track_label(row) and (row.is_title or label != row.text)
+            is_passage = titled or sentences >= min(len(layout.headings), 3)
             if above.text or not is_passage or role_of(label) == "audio" or layout.headings[last].canonical:
                 break
             doubt = Doubt("shared_lines", row.number, {"label": label})
