@@ -118,7 +118,8 @@ def faults_in(answer, case, secrets):
 
 
 def test_no_generated_request_gets_a_500_or_another_users_data(rig, user, model, ark, monkeypatch, caplog):
-    caplog.set_level("ERROR", "shotcaller.metrics")
+    for name in ("shotcaller", "shotcaller.metrics"):
+        caplog.set_level("ERROR", name)
     monkeypatch.setattr(events, "OPEN_SECONDS", 0.01)
     caller, operator = rig.user(gift=10**6), rig.user(role="operator")
     theirs, own = belongings(rig, user, model, MARK), belongings(rig, caller, model, "own")
