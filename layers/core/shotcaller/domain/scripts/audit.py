@@ -9,6 +9,7 @@ from shotcaller.domain.scripts.assembly.names import is_like_name, is_person, na
 from shotcaller.domain.scripts.assembly.speech import names_sound
 from shotcaller.domain.scripts.labels import role_of
 from shotcaller.domain.scripts.lazy import lazy
+from shotcaller.domain.scripts.lengths import take_length
 from shotcaller.domain.scripts.model import Field, Script, Shot
 from shotcaller.domain.scripts.reading import Doubt, Variant
 from shotcaller.domain.scripts.stamps import COUNT, SPAN, TIME, Stamp, may_hold_span, read_stamp
@@ -97,6 +98,7 @@ def _findings(variant: Variant, sums: list[str]) -> Iterator[_Finding]:
     for shot in script.shots:
         clock += shot.seconds or 0
         yield from _shots_within(shot, clock if shot.seconds else 0)
+        yield from _other_length(shot)
         yield from _unheard(shot)
         yield from _overheard(shot)
     for row in rows_of(script.notes):
@@ -150,6 +152,13 @@ def _shots_within(shot: Shot, end: float) -> Iterator[_Finding]:
             return
 
 
+def _other_length(shot: Shot) -> Iterator[_Finding]:
+    """A length that is still a clause of the picture is the shot's own, or that of a shot that was missed."""
+    for time in islice(filter(None, (take_length(row)[0] for row in rows_of(shot.visual))), 1):
+        if (stamp := read_stamp(time)) and stamp.length and stamp.length != shot.seconds:
+            yield _Finding("unreadable_time", time, {"time": excerpt(time)})
+
+
 def _is_heading(row: str, first: str) -> bool:
     if row == first and term("unnumbered").match(fold(row)):
         return False
@@ -164,9 +173,19 @@ def _unheard(shot: Shot) -> Iterator[_Finding]:
     rows = _rows((shot.visual, *(each.text for each in fields)))
     cued = [each.text for each in fields if _is_cue(each, shot.visual)]
     cued += [row[cue.end() :] for row in rows if (cue := _CUE.search(masked(row)))]
+    cued += [] if said else [told for row in rows_of(shot.visual) if (told := _reported(row))]
     for text in islice((*cued, *(quote for row in rows for quote in _sentences_quoted(row))), _MOST_FINDINGS):
         if letters(text)[:8] not in said and not is_placeholder(text):
             yield _Finding("not_taken_as_speech", text)
+
+
+def _reported(row: str) -> str:
+    """What follows "the baker says", where nothing marks the words."""
+    hidden = masked(row)
+    verb = term("telling").search(hidden)
+    if not verb or has("shown", hidden[max(0, verb.start() - _REACH // 2) : verb.start()]):
+        return ""
+    return "" if QUOTATION.search(row, verb.end()) else row[verb.end() :].strip()
 
 
 def _overheard(shot: Shot) -> Iterator[_Finding]:

@@ -190,7 +190,8 @@ def _is_stage(said: str, row: str) -> bool:
     """Whether the row after a line is what happens, and not more that is said."""
     closed = is_placeholder(said) or said.endswith(tuple('”"」'))
     told = _THIRD_PERSON.match(row) and not has("personal", row)
-    return bool(closed or told or ASIDE.fullmatch(row) or has("camera", row) or has("framing", row))
+    directs = any(has(name, row) for name in ("camera", "framing", "adds_caption"))
+    return bool(closed or told or directs or ASIDE.fullmatch(row))
 
 
 def _unclear(text: str, row: int, *, taken: bool) -> Doubt:

@@ -9,7 +9,7 @@ from itertools import zip_longest
 from shotcaller import packs
 from shotcaller.domain.scripts.labels import role_of
 from shotcaller.domain.scripts.lazy import lazy
-from shotcaller.domain.scripts.tables.grid import Row
+from shotcaller.domain.scripts.tables.grid import Row, mentions
 from shotcaller.domain.scripts.words import ASIDE, fold, vocabulary
 
 TIMES = ("duration", "time", "start", "end")
@@ -158,6 +158,8 @@ def _meaning(part: str) -> tuple[str, bool, bool] | None:
                 return None
         elif end - start == 1 and len(tokens[start]) <= 2 and _terms()[tokens[start],][0] in TIMES:
             # "in", "to" and 起 mean a time only on their own.
+            end, unknown = start, unknown + 1
+        elif end - start == 1 and len(tokens) > 1 and mentions(tokens[start], "alone"):
             end, unknown = start, unknown + 1
         else:
             found.append(_terms()[tuple(tokens[start:end])])

@@ -14,6 +14,8 @@ _LOG = lazy(
     r"\[?(?:\d{4}[-/]\d\d[-/]\d\d[ T]\d\d:\d\d|[A-Z][a-z]{2} +\d\d? \d\d:\d\d:\d\d|\d{1,3}(?:\.\d{1,3}){3} )"
     r"|.{0,40}?\b(?:INFO|WARN|WARNING|ERROR|DEBUG|TRACE|FATAL)\b|Traceback \(|File \".*line \d|at [\w.$]++\("
 )
+# "t=3s: …" and "from 3 to 8 seconds" open a shot.
+_TIMED = lazy(r"(?:(?:t|time) ?= ?|from )\d")
 _CODE = lazy(
     r"(?:import|from|package|using) [\w.\"{*]|(?:def|function|func|fn|class) \w++ ?[(:{]"
     r"|(?:const|let|var) \w++ ?[=:]"
@@ -34,6 +36,7 @@ def machine_kind(text: str) -> str | None:
     if _MARKUP.match(sample):
         return "markup"
     foreign = [line for line in lines if role_in(line) not in ("visual", "time", *SPEECH)]
+    foreign = [line for line in foreign if not _TIMED.match(line)]
     for kind, pattern in (("markup", _TAGGED), ("log", _LOG), ("code", _CODE)):
         if sum(bool(pattern.match(line)) for line in foreign) * 2 > len(lines):
             return kind

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from shotcaller.domain.scripts.assembly.script import assemble
 from shotcaller.domain.scripts.audit import audited
+from shotcaller.domain.scripts.lengths import with_common_length
 from shotcaller.domain.scripts.model import Shot
 from shotcaller.domain.scripts.reading import Doubt, Variant
 from shotcaller.domain.scripts.tables.cells import raw_shot
@@ -53,7 +54,7 @@ def read_grid(rows: Sequence[Row], name: str, *, guess: bool) -> tuple[Variant, 
         part.notes = above + part.notes + below
         part.doubts += doubts
         variants.append(stand_ins.restore(_variant(part, stand_ins)))
-    return tuple(variants) if exported else audited(variants, written)
+    return tuple(variants) if exported else audited([*map(with_common_length, variants)], written)
 
 
 def _groups(found: Sequence[Section]) -> tuple[list[Group], list[Row]]:

@@ -83,6 +83,16 @@ def closing_fields(body: list[Row], used: Set[str], *, terse: bool) -> int:
     return end
 
 
+def closing_remarks(body: list[Row]) -> int:
+    """Below shots of one row each, where the last rows begin that have no label and nothing spoken."""
+    end = len(body)
+    for at, row in reversed(list(enumerate(body))):
+        if row.is_escaped or split_label(row.text)[0] or is_quoted(row.text) or _speaks(row.text):
+            return len(body) if row.text.endswith((":", "：")) else end
+        end = at
+    return end
+
+
 def _is_rule(sentence: str, *, least: int = 2) -> bool:
     """A clause of it gives a rule for the film, or at `least` so many, and half of them, name its look."""
     clauses = [clause.strip() for clause in re.split("[,、]", sentence[:_REACH])]

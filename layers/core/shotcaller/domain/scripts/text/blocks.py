@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from shotcaller.domain.language import HAN, detect_language, say
 from shotcaller.domain.scripts.assembly.inline import fields_in
-from shotcaller.domain.scripts.assembly.names import is_person, is_short, name_of
+from shotcaller.domain.scripts.assembly.names import is_like_name, is_person, is_short, name_of
 from shotcaller.domain.scripts.labels import role_in, role_of, split_label
 from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.model import Field
@@ -64,7 +64,7 @@ def _heading_parts(row: Row, heading: Heading, body: list[str]) -> tuple[str, st
     if is_escaped(heading.rest):
         return heading.time, "", heading.rest
     time, rest = (heading.time, heading.rest) if heading.time else take_time(heading.rest)
-    rest = re.sub(r"^[.．](?!\d)", "", rest).lstrip(SEPARATORS)
+    rest = re.sub(r"^(?:[.．](?!\d)|[ ,]*+[-=]{1,2}>)", "", rest).lstrip(SEPARATORS)
     rest = _OPENING_ASIDE.sub(r"\1", rest)
     label, text = split_label(rest)
     timed = bool(time) and fold(f"{time}):") in fold(row.text)
@@ -152,7 +152,7 @@ def _with_cues_joined(texts: list[str]) -> Iterator[str]:
     at = 0
     while at < len(texts):
         end = at + 1
-        if _is_cue(texts[at]):
+        if _is_cue(texts[at]) or _is_named_above(texts, at):
             while end < len(texts) and _is_said(texts[end], first=end == at + 1):
                 end += 1
         if end > at + 1:
@@ -171,6 +171,15 @@ def _is_cue(text: str) -> bool:
     if _CUE.fullmatch(name):
         return not (has("shown", name) or has("camera", name) or name.endswith((".", " END")))
     return is_person(name) and term("person").fullmatch(name_of(name)) is not None
+
+
+def _is_named_above(texts: list[str], at: int) -> bool:
+    """Any name is a cue where it opens a paragraph, and the action just above has it."""
+    name = ASIDE.sub("", texts[at]).strip()
+    if at < 2 or texts[at - 1] or len(name) < 2 or not (name.isalpha() and is_like_name(name)):
+        return False
+    is_other = role_of(name) or has("framing", name) or has("shown", name)
+    return not is_other and any(name in text and name != text for text in texts[max(0, at - 8) : at])
 
 
 def _is_said(text: str, *, first: bool) -> bool:

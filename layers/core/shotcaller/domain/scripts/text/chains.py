@@ -13,14 +13,20 @@ from shotcaller.domain.scripts.stamps import BARE_SPAN, TIME, Stamp, read_stamp
 from shotcaller.domain.scripts.text.headings import SPELT
 from shotcaller.domain.scripts.text.model import Heading
 from shotcaller.domain.scripts.text.rows import Row, cut
-from shotcaller.domain.scripts.words import letters, source, term, unquoted
+from shotcaller.domain.scripts.words import has, letters, source, term, unquoted
 
 _MARK = lazy(
     rf"(?:^|(?<=[。!?;,:”\"」→])|(?<=[.\u4e00-\u9fff] )|(?=[(\[【])) ?"
     rf"(?:{source('time_lead')}{{0,3}}?(?:[(\[【] ?)?"
     rf"(?P<time>(?:at |@|t ?= ?|seconds? )?{TIME}|seconds? {BARE_SPAN})"
-    rf"|(?:^|[(\[【])(?P<bare>{BARE_SPAN})(?=[)\]】:]| [|—–-] ))"
+    rf"|(?:^|[(\[【])(?P<bare>{BARE_SPAN})(?=[)\]】:]| [|—–-] )"
+    rf"|^(?P<spaced>{BARE_SPAN})(?= (?!{source('other_unit')}(?![a-z]))[^\W\d]))"
     r"(?: ?[)\]】])?(?:[内时处里](?=[,:]))?"
+)
+# The length may come later in its sentence: "Then she rinses it, about 6 seconds, …".
+_LATE = lazy(
+    rf"(?:^|(?<=[。!?;”\"」])|(?<=\. ))(?P<then>{source('then')},? ?)"
+    rf"[^。.!?;:\d]{{2,60}}?, ?(?P<time>{TIME})(?=[,。.;])"
 )
 _MAY_HOLD_TIME = lazy(r"(?i)[\d秒]|second")
 _SPELT = lazy(rf"\b(?:{'|'.join(SPELT)})\b(?=(?: to \w{{1,5}})? seconds?\b)")
@@ -29,7 +35,11 @@ _SLACK = 1
 
 @dataclass(frozen=True, slots=True)
 class _Mark:
-    """`at` is its row's place among the rows. It is `set_off` by a colon, and `runs_on` after a comma."""
+    """`at` is its row's place among the rows. It is `set_off` by a colon, and `runs_on` after a comma.
+
+    It `follows` if a word such as "then" says that it goes on from the one before. A `spaced` span has
+    no unit and only a space after it, as "1-2 eggs" has.
+    """
 
     at: int
     start: int
@@ -38,6 +48,8 @@ class _Mark:
     stamp: Stamp
     set_off: bool
     runs_on: bool
+    follows: bool
+    spaced: bool = False
 
     @property
     def is_span(self) -> bool:
@@ -70,13 +82,21 @@ def _marks(at: int, row: Row) -> Iterator[_Mark]:
     if role_in(row.text) in ("time", "unspoken", *SPEECH):
         return
     hidden = _SPELT.sub(lambda word: f"{SPELT.index(word[0]) + 1:0{len(word[0])}}", unquoted(row.text))
+    late = {found.start("time"): found for found in _LATE.finditer(hidden)} if has("then", hidden) else {}
+    done = 0
     for found in _MARK.finditer(hidden):
-        time = re.sub(r"^seconds? ", "", re.sub(r"^t ?= ?", "@", found["time"] or found["bare"]))
+        time = re.sub(
+            r"^seconds? ", "", re.sub(r"^t ?= ?", "@", found["time"] or found["bare"] or found["spaced"])
+        )
         after = hidden[found.end() : found.end() + 12]
         stamp, start = read_stamp(time), found.start()
-        if stamp and (letters(after) or not start) and not term("wish").match(after):
+        sentence, before, done = late.get(found.start("time")), done, found.end()
+        if stamp and stamp.start is None and sentence and sentence.start() >= before:
+            yield _Mark(at, sentence.start(), sentence.end("then"), time, stamp, False, False, follows=True)
+        elif stamp and (letters(after) or not start) and not term("wish").match(after):
             set_off, runs_on = after.lstrip()[:1] == ":", hidden[start - 1 : start] == ","
-            yield _Mark(at, start, found.end(), time, stamp, set_off, runs_on)
+            follows = bool(term("following_time").match(time)) or has("then", found[0])
+            yield _Mark(at, start, found.end(), time, stamp, set_off, runs_on, follows, bool(found["spaced"]))
 
 
 def _chain(marks: list[_Mark]) -> list[_Mark]:
@@ -85,7 +105,7 @@ def _chain(marks: list[_Mark]) -> list[_Mark]:
         stamp, last = mark.stamp, chain[-1].stamp
         if stamp.start is None:
             # After spans alone, "最后2秒定格" may be the end of the last one.
-            follows = term("following_time").match(mark.time) and (mark.set_off or not chain[0].is_span)
+            follows = mark.follows and (mark.set_off or not chain[0].is_span)
         elif clock is None:
             follows = stamp.start > (last.start or 0)
         else:
@@ -98,6 +118,8 @@ def _chain(marks: list[_Mark]) -> list[_Mark]:
 
 def _is_convincing(chain: list[_Mark]) -> bool:
     """A request also says, in one breath, what the first 3 seconds and the last 2 are for."""
+    if chain[0].spaced and chain[0].stamp.start:
+        return False
     spans = [mark for mark in chain if mark.is_span]
     from_start = chain[0].stamp.start == 0 or chain[0].stamp.placed
     if not (spans and from_start) and any(mark.runs_on and not mark.set_off for mark in chain[1:]):

@@ -27,7 +27,7 @@ _NAMED = {
 }
 _RANKED = {kind: lazy(rf"(?P<open>[【\[(] ?)?第 ?{_ID} ?{word}") for kind, word in _ORDINAL.items()}
 _SEPARATED = lazy(r"$| ?[:(|【\[/·]| ?[.、,—–-](?!\d)| [—–-] ")
-_TIMED = lazy(rf"[ ,、—–-]{{1,3}}{TIME}")
+_TIMED = lazy(rf"[ ,、—–-]{{0,3}}{TIME}")
 _CANONICAL = lazy(rf"[【\[] ?{source('shot')} {{0,3}}\d{{1,4}} ?[】\]]")
 _INLINE = {
     kind: lazy(

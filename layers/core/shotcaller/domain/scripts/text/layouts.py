@@ -17,7 +17,7 @@ from shotcaller.domain.scripts.text.headings import (
     list_item,
     named_heading,
 )
-from shotcaller.domain.scripts.text.lists import shot_items
+from shotcaller.domain.scripts.text.lists import loose_items, measured_rows, shot_items
 from shotcaller.domain.scripts.text.marks import (
     SEPARATORS,
     is_only_time,
@@ -50,7 +50,23 @@ def by_name(rows: list[Row], kind: Kind) -> Layout | None:
         for at, heading in headings.items()
         if heading.canonical or (heading.number not in numbers and (at >= first or 1 not in numbers))
     }
-    return _with_unnumbered(_with_times_above(Layout(rows, kept))) if kept else None
+    return (
+        _with_unnumbered(_with_times_above(Layout(rows, kept)))
+        if kept and not _is_track(rows, kept)
+        else None
+    )
+
+
+def _is_track(rows: list[Row], headings: dict[int, Heading]) -> bool:
+    """Under "Voiceover", "Clip 1: …" gives the line of the first item of a list above."""
+    above = [row for row in rows[: min(headings)] if row.text]
+    titled = above and role_of(above[-1].text.rstrip(":：")) in ("voice", "dialogue")
+    listed = titled and len(headings_in(above, list_item)) == len(headings) > 1
+    return (
+        bool(listed)
+        and all(each.rest for each in headings.values())
+        and not has_fields(rows[min(headings) :])
+    )
 
 
 def by_other_marks(rows: list[Row]) -> Layout | None:
@@ -124,7 +140,13 @@ def _by_marks(rows: list[Row]) -> Layout | None:
     for outer in (scenes if scenes and len(scenes.headings) > 1 else None, _by_items(rows)):
         if outer and (not timed or _encloses(outer, timed)):
             return outer
-    return timed or _by_sluglines(rows) or _by_labels(rows) or _by_cuts(rows) or _lone_scene(scenes)
+    marked = timed or _by_sluglines(rows) or _by_labels(rows) or _by_cuts(rows)
+    return marked or _lone_scene(scenes) or _by_lengths(rows)
+
+
+def _by_lengths(rows: list[Row]) -> Layout | None:
+    items = measured_rows(rows)
+    return Layout(rows, items, doubts=(Doubt("plain_list", rows[min(items)].number),)) if items else None
 
 
 def _are_titled(scenes: Layout) -> bool:
@@ -147,6 +169,8 @@ def _lone_scene(layout: Layout | None) -> Layout | None:
 
 def _by_items(rows: list[Row]) -> Layout | None:
     items, sure = shot_items(rows, headings_in(rows, list_item))
+    if not items and (loose := loose_items(rows)):
+        items, sure = loose, True
     while len(items) > 2 and _is_closing_item(items[last := next(reversed(items))]):
         del items[last]
     doubts = () if sure or not items else (Doubt("plain_list", rows[min(items)].number),)

@@ -24,6 +24,7 @@ _RUN_ON = lazy(rf"({SPAN})")
 _DELIMITED = lazy(
     rf"(?:[|;,·/]| [—–-]) ?({TIME}) ?(?=[|;/·]|[—–-] |:(?!\d)|[。.]?$)| ({SPAN}):?$"
     rf"|(?:(?<![a-z]) |  )({TIME})$|(?<=黄金)(前\d秒)|(?<=[景写拍镜]) ({TIME})(?= )"
+    rf"|(?:(?<=^end)|(?<=^ends))(?: at)? ({TIME})\.?$"
 )
 _NAMED = lazy(rf"(?:^|[,;。| ])(?:时长|duration )({TIME})(?=$|[,;。.| ])")
 _UNITLESS = lazy(rf"[(\[]({BARE_SPAN})[)\]]:?$")

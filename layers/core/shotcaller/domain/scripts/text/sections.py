@@ -8,6 +8,7 @@ from shotcaller.domain.language import detect_language, say
 from shotcaller.domain.problems import Problem
 from shotcaller.domain.scripts.assembly.script import assemble
 from shotcaller.domain.scripts.labels import SPEECH, is_film_wide, role_in, role_of, split_label
+from shotcaller.domain.scripts.lengths import with_common_length, with_own_lengths
 from shotcaller.domain.scripts.model import Field, Shot
 from shotcaller.domain.scripts.reading import Doubt, Variant
 from shotcaller.domain.scripts.stamps import read_stamp
@@ -15,6 +16,7 @@ from shotcaller.domain.scripts.text.afterword import (
     afterword,
     afterword_in,
     closing_fields,
+    closing_remarks,
     is_variant_title,
     label_in,
 )
@@ -126,6 +128,7 @@ def _take_afterword(group: list[_Block]) -> tuple[list[Row], list[Doubt]]:
     if earlier and not last.heading.canonical:
         terse = described and not any(row.text for block in earlier for row in block.body)
         sure, end = end, closing_fields(last.body[:end], used, terse=terse)
+        end = min(end, closing_remarks(last.body[:end])) if terse and earlier[1:] else end
         guessed = [row for row in last.body[end:sure] if row.text][:1]
     last.body, tail = last.body[:end], last.body[end:]
     within = afterword_in(rest)
@@ -138,7 +141,10 @@ def _take_afterword(group: list[_Block]) -> tuple[list[Row], list[Doubt]]:
 
 def _variant(group: list[_Block], head: list[Row], tail: list[Row], layout: Layout) -> Variant:
     raws = [raw_shot(block.row, block.heading, block.body, block.above) for block in group]
+    is_rough = not any(block.heading.canonical for block in group)
+    raws = with_own_lengths(raws) if is_rough else raws
     variant = assemble(raws, as_notes(head + tail), placed=layout.placed)
+    variant = with_common_length(variant) if is_rough else variant
     shots = [
         shot if block.heading.canonical else _pictured(shot)
         for block, shot in zip(group, variant.script.shots, strict=False)
