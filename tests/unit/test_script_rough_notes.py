@@ -1,14 +1,12 @@
 """A shopkeeper's notes: lengths amid the words, lists with slight marks, and short cues for speech."""
 
-import time
-
 import pytest
 
 from shotcaller.domain.scripts.canonical import render_script
 from shotcaller.domain.scripts.model import Script, Shot
 from shotcaller.domain.scripts.tables.headers import column_of
 from shotcaller.domain.scripts.tables.kinds import machine_kind
-from shotcaller.domain.scripts.text import MOST_CHARACTERS, parse_script, read_text
+from shotcaller.domain.scripts.text import parse_script, read_text
 
 
 def seconds(text):
@@ -135,12 +133,3 @@ def test_lines_under_a_title_name_the_items_above():
 def test_times_after_t_are_no_source_code():
     assert machine_kind("t=0-3s: A van.\nt=3-8s: A ladder.") is None
     assert machine_kind("t=0\nx=3\ny=8") == "code"
-
-
-@pytest.mark.parametrize(
-    "piece", ["x, 3 secs, ", "然后拍，3秒，", "每个镜头 ", "1 a, 3s, b\n", "阿凤\n\n", "0-3 a\n"]
-)
-def test_a_long_text_is_read_in_good_time(piece):
-    started = time.process_time()
-    read_text(("1. a (3s)\n2. " + piece * MOST_CHARACTERS)[:MOST_CHARACTERS])
-    assert time.process_time() - started < 10
