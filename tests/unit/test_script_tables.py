@@ -4,11 +4,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from shotcaller.domain.scripts.canonical import render_script
 from shotcaller.domain.scripts.model import Field, Line, Shot
 from shotcaller.domain.scripts.tables.delimited import records
 from shotcaller.domain.scripts.tables.headers import column_of
 from shotcaller.domain.scripts.tables.pasted import table_in_text
 from shotcaller.domain.scripts.tables.table import read_rows
+from shotcaller.domain.scripts.text import parse_script
 
 
 def table(*rows, merges=()):
@@ -186,3 +188,9 @@ def test_a_heading_that_states_its_length_is_no_shot():
 def test_a_row_of_dashes_is_no_note():
     (variant,) = table("Shot,Duration,Visual", "-,-,", "1,3,A cat", "2,4,A vase")
     assert (len(variant.script.shots), variant.script.notes) == (2, "")
+
+
+def test_a_header_with_a_backslash_is_read_back_from_the_written_script():
+    script = parse_script("Visual\tSeconds\t\\Props\nA door\t3\tA key\nA hall\t4\tA lamp")
+    assert script.shots[0].fields == (Field("Props", "A key"),)
+    assert parse_script(render_script(script, "en")) == script

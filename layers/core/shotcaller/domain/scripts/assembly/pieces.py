@@ -52,7 +52,8 @@ def pieces_of(shot: RawShot) -> list[Piece]:
 
 
 def _of_cell(cell: Field, row: int) -> Iterator[Piece]:
-    label, rows = " ".join(cell.label.split()), rows_of(cell.text)
+    # Written out, a label's backslash would be read back as an escape.
+    label, rows = " ".join(cell.label.replace(ESCAPE, " ").split()), rows_of(cell.text)
     if not label:
         yield from _of_prose(rows, row)
         return
