@@ -21,7 +21,10 @@ TEXT = st.lists(st.sampled_from(AWKWARD), max_size=6).map("".join) | st.text(
 TITLE = TEXT.map(lambda text: " ".join(text.split()))
 NAME = TITLE.filter(lambda name: "\\" not in name)
 LABELS = st.sampled_from(
-    ["", "音效", "风格", "时长", "角色", "小林", "Audio", "旁白", "镜头2", "a long, odd: label"]
+    [
+        *("", "音效", "风格", "时长", "角色", "小林", "Audio", "旁白", "镜头2", "a long, odd: label"),
+        *("Visual", "画面", "Dialogue", "台词：小林"),
+    ]
 )
 SHOTS = st.builds(
     Shot,
@@ -51,6 +54,7 @@ def test_whatever_is_read_comes_back(text, language):
     [
         (Shot("Wait (3s)", 4, "=A1\nA door"), "[Shot 7] Wait (3s) (4s)\nVisual: =A1\nA door"),
         (Shot("Wait (3s)"), "[Shot 7] \\Wait (3s)\\"),
+        (Shot(fields=(Field("Visual", "2,5"),)), "[Shot 7]\nVisual\\: \\2,5"),
         (Shot(lines=(Line("", "none"),)), "[Shot 7]\nDialogue: \\none"),
         (Shot(lines=(Line("", "Lin: hi"),)), "[Shot 7]\nDialogue: \\Lin: hi"),
         (Shot(visual='Lin says, "Hi."', lines=(Line("Lin", "Hi."),)), '[Shot 7]\nVisual: Lin says, "Hi."'),

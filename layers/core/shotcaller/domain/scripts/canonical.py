@@ -116,8 +116,15 @@ def _shot(number: int, shot: Shot, language: Language, spelt: set[str]) -> str:
             rows.append(say("script.dialogue", language, text=text))
     for field in shot.fields:
         text = _text(field.text, literal="fields" in spelt or not field.label, wraps=bool(shot.visual))
-        rows.append(say("script.labelled", language, label=field.label, text=text))
+        label = _literal_label(field.label) if "fields" in spelt else field.label
+        rows.append(say("script.labelled", language, label=label, text=text))
     return "\n".join(rows)
+
+
+def _literal_label(label: str) -> str:
+    from shotcaller.domain.scripts.assembly.pieces import read_literal_label  # It brings in the readers.
+
+    return label if read_literal_label(label)[0] == "other" else label + ESCAPE
 
 
 def _quotes(visual: str, line: Line) -> bool:

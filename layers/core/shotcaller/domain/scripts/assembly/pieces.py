@@ -92,12 +92,19 @@ def _escaped(text: str, row: int) -> Piece:
     mark = ESCAPED_TEXT.search(text)
     if not mark:
         return Piece("blank", "", "", row)
-    label, value = text[: mark.start()].strip(), text[mark.end() :]
+    role, label = read_literal_label(text[: mark.start()].strip())
+    return Piece(role, label, text[mark.end() :], row, literal=True)
+
+
+def read_literal_label(label: str) -> tuple[Role, str]:
+    """The role and name of the label before an escaped text. One that ends in an escape names a field."""
+    if label.endswith(ESCAPE):
+        return "other", label[:-1]
     outer, speaker = split_label(label)
     if role_of(outer) == "dialogue":
-        return Piece("voice", speaker, value, row, literal=True)
+        return "voice", speaker
     # A table's second picture column, "Image prompt", is a field, and comes back as one.
-    return Piece(_CANONICAL.get(label.lower(), "other"), label, value, row, literal=True)
+    return _CANONICAL.get(label.lower(), "other"), label
 
 
 def _labelled(part: str, row: int) -> Piece:
