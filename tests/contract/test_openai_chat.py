@@ -231,6 +231,12 @@ def test_calls_are_put_together_however_they_are_sent(chat, model, fragments):
     assert (len({first.id, second.id, ""}), finish) == (3, Finish("tools"))
 
 
+def test_half_a_character_in_a_call_is_replaced(chat, model):
+    chat.reply(fragment("a\ud800", "{}", id="1\ud800"))
+    *_, made, _, _ = call(model)
+    assert made == ToolCall("1\ufffd", "a\ufffd", "{}")
+
+
 def test_a_gateway_gets_back_its_reasoning_and_signatures(chat, model):
     extra = {"google": {"thought_signature": "c2ln"}}
     chat.reply(thinking("Look "), thinking("first."), fragment("a", '{"x', id="1", extra_content=extra))

@@ -73,3 +73,9 @@ def test_marks_in_the_notes_need_no_escape():
 def test_speech_written_both_in_the_picture_and_as_a_line_is_said_once():
     script = parse_script("【镜头1】\n画面：小林说：“来了！”\n台词：小林：来了！")
     assert script.shots[0].lines == (Line("小林", "来了！"),)
+
+
+@pytest.mark.parametrize("indent", ["\u3000", "\xa0", " \ufeff"])
+def test_json_is_read_behind_any_kind_of_space(indent):
+    script = parse_script(indent + '[{"seconds": 3, "visual": "A door"}, {"seconds": 4, "visual": "A hall"}]')
+    assert script == Script((Shot("", 3, "A door"), Shot("", 4, "A hall")))

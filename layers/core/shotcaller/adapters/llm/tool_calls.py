@@ -60,8 +60,8 @@ class ToolCalls:
         return [*calls, Replay(PROTOCOL, self._model, kept)]
 
     def _add(self, index: object, piece: object) -> None:
-        id, draft = text_at(piece, "id"), self._open.get(str(index))
-        name = text_at(piece, "function", "name")
+        id, draft = mended(text_at(piece, "id")), self._open.get(str(index))
+        name = mended(text_at(piece, "function", "name"))
         # Some gateways give every call the same index, or none.
         if draft is None or (name and id and draft.id and id != draft.id):
             draft = self._open[str(index)] = _Draft(id)

@@ -11,7 +11,7 @@ from shotcaller.domain.scripts.text.model import Heading, Layout
 from shotcaller.domain.scripts.text.rows import Row, read_rows
 from shotcaller.domain.scripts.words import has
 
-_JSON = lazy(r"""(?m)(?:^[ \t]*+|(?<=[:：]) ?)(?=(?:\[\s*+)?\{\s*+(?:["']|//|\w++:))""")
+_JSON = lazy(r"""(?m)(?:^(?:[^\S\n]|\ufeff)*+|(?<=[:：]) ?)(?=(?:\[\s*+)?\{\s*+(?:["']|//|\w++:))""")
 _LIST = lazy(r"(?m)^ *+- ++[^\W\dA-Z][\w ]{0,39}+:.*+\n +[^\W\d][\w ]{0,39}+:")
 
 _Found = tuple[list[str], list[Heading]]
