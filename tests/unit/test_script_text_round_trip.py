@@ -79,3 +79,13 @@ def test_speech_written_both_in_the_picture_and_as_a_line_is_said_once():
 def test_json_is_read_behind_any_kind_of_space(indent):
     script = parse_script(indent + '[{"seconds": 3, "visual": "A door"}, {"seconds": 4, "visual": "A hall"}]')
     assert script == Script((Shot("", 3, "A door"), Shot("", 4, "A hall")))
+
+
+def test_a_list_is_read_though_its_first_row_alone_is_indented():
+    script = parse_script("\u3000\u30001、画面：雨点；时长：2秒\n2、画面：小周撑伞；时长：3秒")
+    assert script == Script((Shot("", 2, "雨点"), Shot("", 3, "小周撑伞")))
+
+
+def test_a_speaker_is_read_without_a_backslash():
+    script = parse_script("时长\t画面\t对白与声音\n3s\t站台\t\\父亲：“到了。”（汽笛声）\n4s\t车窗\t钢琴")
+    assert script.shots[0].lines == (Line("父亲", "到了。"),)

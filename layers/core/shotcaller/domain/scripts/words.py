@@ -62,6 +62,11 @@ def is_escaped(row: str) -> bool:
     return row.startswith(ESCAPE) or ESCAPED_TEXT.search(row) is not None
 
 
+def as_label(name: str) -> str:
+    """On one line, and without a backslash, which would be read back as an escape."""
+    return " ".join(name.replace(ESCAPE, " ").split())
+
+
 def letters(text: str) -> str:
     return "".join(filter(str.isalnum, fold(text)))
 

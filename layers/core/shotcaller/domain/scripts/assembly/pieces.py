@@ -15,6 +15,7 @@ from shotcaller.domain.scripts.words import (
     ESCAPE,
     ESCAPED_TEXT,
     QUOTATION,
+    as_label,
     has,
     is_escaped,
     is_quoted,
@@ -52,8 +53,7 @@ def pieces_of(shot: RawShot) -> list[Piece]:
 
 
 def _of_cell(cell: Field, row: int) -> Iterator[Piece]:
-    # Written out, a label's backslash would be read back as an escape.
-    label, rows = " ".join(cell.label.replace(ESCAPE, " ").split()), rows_of(cell.text)
+    label, rows = as_label(cell.label), rows_of(cell.text)
     if not label:
         yield from _of_prose(rows, row)
         return

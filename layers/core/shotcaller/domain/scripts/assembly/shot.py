@@ -14,6 +14,7 @@ from shotcaller.domain.scripts.reading import Doubt
 from shotcaller.domain.scripts.words import (
     ASIDE,
     QUOTATION,
+    as_label,
     ends_sentence,
     excerpt,
     fold,
@@ -71,7 +72,7 @@ class ShotBuilder:
         """Speech that is both quoted in the picture and written out as a line is said once."""
         written = "".join(letters(line.text) for line in self._lines if not line.quoted)
         said = [line for line in self._lines if not line.quoted or letters(line.text) not in written]
-        lines, fields = [Line(line.label, self._words_of(line)) for line in said], self._fields
+        lines, fields = [Line(as_label(line.label), self._words_of(line)) for line in said], self._fields
         cast = [entry for entry in fields if entry.names_speaker]
         if len(cast) == 1 and {line.speaker for line in lines} in ({""}, {cast[0].text}):
             lines = [replace(line, speaker=cast[0].text) for line in lines]

@@ -23,6 +23,15 @@ def with_audit(variants: tuple[Variant, ...], text: str) -> tuple[Variant, ...]:
 
 def scripts_in(text: str) -> tuple[Variant, ...]:
     text = "\n".join(rows_of(text.lstrip("\ufeff")))
+    prompt = text.strip().lstrip("\ufeff").strip()
+    found, blank = _laid_out(text), text[: text.find(prompt)]
+    if not found and blank.rpartition("\n")[2]:
+        # An indent on the first row alone sets it apart from the rest of its list.
+        found = _laid_out("\n" * blank.count("\n") + prompt)
+    return found or (Variant(Script(notes=prompt)),)
+
+
+def _laid_out(text: str) -> tuple[Variant, ...]:
     rows = read_rows(text)
     named = by_name(rows, "shot")
     if named and _is_plainly_text(named):
@@ -38,7 +47,7 @@ def scripts_in(text: str) -> tuple[Variant, ...]:
     # Columns that only spaces set apart may be chance: the reading that finds more shots holds.
     if tables and sum(len(each.script.shots) for each in tables) >= len(layout.headings if layout else ()):
         return tables
-    return variants_of(layout) if layout else (Variant(Script(notes=text.strip().lstrip("\ufeff").strip())),)
+    return variants_of(layout) if layout else ()
 
 
 def scripts_in_data(text: str) -> tuple[Variant, ...]:
