@@ -63,8 +63,10 @@ def _is_last(hidden: str, length: re.Match[str]) -> bool:
 
 def with_own_lengths(shots: list[RawShot]) -> list[RawShot]:
     """A length amid a shot's picture is its own, where most of the shots then have one."""
+    if len(shots) < 2:
+        return shots
     found = [shot if _is_timed(shot) else _with_length(shot) for shot in shots]
-    return found if len(shots) > 1 and 2 * sum(map(_is_timed, found)) > len(shots) else shots
+    return found if 2 * sum(map(_is_timed, found)) > len(shots) else shots
 
 
 def _is_timed(shot: RawShot) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from shotcaller.domain.routing.decision import Route, Situation
 from shotcaller.domain.routing.rules import route
-from shotcaller.domain.scripts.labels import role_of, split_label
+from shotcaller.domain.scripts.labels import role_in, split_label
 from shotcaller.domain.scripts.model import Script, Shot
 from shotcaller.domain.scripts.reading import Variant
 from shotcaller.domain.scripts.text import read_text
@@ -91,7 +91,7 @@ def _ends_message(row: str, above: str, *, noted: bool) -> bool:
 def _addressed(line: str) -> bool:
     """To us: not a title of the script's own, nor what a chatbot said about it."""
     (row,) = read_rows(line)
-    if role_of(split_label(row.text)[0]) or row.is_title or is_variant_title(row) or not row.text:
+    if role_in(row.text) or row.is_title or is_variant_title(row) or not row.text:
         return False
     decided = _route(line)
     if decided.task_type == "greeting" or decided.reason == "parameters":

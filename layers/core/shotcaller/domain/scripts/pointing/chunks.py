@@ -3,11 +3,10 @@
 import math
 import re
 
-from shotcaller.domain.problems import Problem
 from shotcaller.domain.routing.lexicon import fold
 from shotcaller.domain.scripts.lazy import lazy
 from shotcaller.domain.scripts.pointing.marks import HEADING
-from shotcaller.domain.scripts.text import MOST_CHARACTERS
+from shotcaller.domain.scripts.text import check_length
 
 _CHUNK = 6000
 _PLAY = 1000
@@ -20,8 +19,7 @@ _BREAKS = tuple(
 
 def chunks(text: str) -> list[range]:
     """Even parts that cover the text: 7 at most, of 8,000 characters at most."""
-    if len(text) > MOST_CHARACTERS:
-        raise Problem("reading.text_too_long", length=len(text), most=MOST_CHARACTERS)
+    check_length(text)
     folded, count = fold(text), math.ceil(len(text) / _CHUNK)
     cuts = [_cut(folded, len(text) * nth // count) for nth in range(1, count)]
     return [range(start, end) for start, end in zip([0, *cuts], [*cuts, len(text)], strict=True)]

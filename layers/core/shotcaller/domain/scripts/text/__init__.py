@@ -21,12 +21,16 @@ from shotcaller.domain.scripts.words import rows_of
 MOST_CHARACTERS = 40_000
 
 
+def check_length(text: str) -> None:
+    if len(text) > MOST_CHARACTERS:
+        raise Problem("reading.text_too_long", length=len(text), most=MOST_CHARACTERS)
+
+
 def read_text(text: str) -> tuple[Variant, ...]:
     """The scripts in a text. One with no shots gives one script, of notes alone."""
     from shotcaller.domain.scripts.text.reader import scripts_in, with_audit
 
-    if len(text) > MOST_CHARACTERS:
-        raise Problem("reading.text_too_long", length=len(text), most=MOST_CHARACTERS)
+    check_length(text)
     return with_audit(scripts_in(text), text)
 
 

@@ -23,9 +23,11 @@ def with_audit(variants: tuple[Variant, ...], text: str) -> tuple[Variant, ...]:
 
 def scripts_in(text: str) -> tuple[Variant, ...]:
     text = "\n".join(rows_of(text.lstrip("\ufeff")))
+    if found := _laid_out(text):
+        return found
     prompt = text.strip().lstrip("\ufeff").strip()
-    found, blank = _laid_out(text), text[: text.find(prompt)]
-    if not found and blank.rpartition("\n")[2]:
+    blank = text[: text.find(prompt)]
+    if blank.rpartition("\n")[2]:
         # An indent on the first row alone sets it apart from the rest of its list.
         found = _laid_out("\n" * blank.count("\n") + prompt)
     return found or (Variant(Script(notes=prompt)),)
